@@ -1,0 +1,1 @@
+"""Unsupervised summaries with evidence."""

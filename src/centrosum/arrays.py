@@ -1,0 +1,20 @@
+"""Array types, and the vector operations that every part needs."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Vectors = NDArray[np.float32]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+
+def unit(vectors: ArrayLike) -> Vectors:
+    """Scale the last axis to length one. A zero vector stays zero."""
+    values = np.asarray(vectors, dtype=np.float32)
+    norms = np.linalg.norm(values, axis=-1, keepdims=True)
+    return np.asarray(values / np.maximum(norms, 1e-12), dtype=np.float32)
+
+
+def best_first(scores: ArrayLike) -> Integers:
+    """Indices by falling score; ties keep their order, so results repeat."""
+    return np.argsort(-np.asarray(scores), kind="stable").astype(np.int64)

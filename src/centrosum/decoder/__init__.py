@@ -1,0 +1,1 @@
+"""The LSTM that turns a vector into a sentence, its searches and its checks."""

@@ -1,0 +1,1 @@
+"""Scores, judges, experiment grids and analyses."""

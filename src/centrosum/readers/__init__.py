@@ -1,0 +1,1 @@
+"""Users' files, one format a file."""

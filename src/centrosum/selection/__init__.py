@@ -1,0 +1,1 @@
+"""Clustering, selectors and ordering: NumPy in, indices out."""
