@@ -29,6 +29,11 @@ class Encoder(ABC):
     backend: str = "numpy"
     """What computes the vectors. Back ends of one space differ by rounding, so caches key on it."""
 
+    @property
+    def pooling(self) -> str:
+        """How words become one vector. Encoders that pool differently never share a decoder."""
+        return type(self).__name__
+
     @abstractmethod
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit vector per text."""

@@ -1,0 +1,3 @@
+from centrosum.cli.main import main
+
+raise SystemExit(main())
