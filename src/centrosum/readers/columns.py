@@ -1,0 +1,135 @@
+"""Which column holds the text, and how a row becomes a document."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from centrosum.readers.request import Request
+from centrosum.text.document import Document
+
+SAMPLE_ROWS = 1000
+BLANK_GROUP = "(blank)"
+
+_TEXT_NAMES = frozenset(
+    "text review reviewtext reviewbody reviewcontent body content comment commenttext feedback "
+    "message article document sentence response answer opinion tweet post fulltext".split()
+)
+# What spreadsheets, databases and pandas write in place of a missing value.
+_MISSING = frozenset(["nan", "null", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-", "--"])
+_WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{1,2}|[^\W\d_]{2,}")
+_NOT_PROSE = re.compile(r"\S*[/@_\\]\S*|[\x21-\x7e]*\d[\x21-\x7e]*|[\[{].*[\]}]")
+
+
+def key(name: str) -> str:
+    """A column's name without its case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
+
+
+def is_text_name(name: str) -> bool:
+    name = key(name.rpartition(".")[2] or name)
+    return name in _TEXT_NAMES or name.removesuffix("s") in _TEXT_NAMES
+
+
+def cell_text(value: object) -> str:
+    """A cell as text: empty where the value is missing, and 5 rather than 5.0."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return "\n\n".join(value)
+    text = str(value)
+    return "" if is_missing(text) else text
+
+
+def is_missing(cell: str) -> bool:
+    return not cell or cell.isspace() or (len(cell) < 8 and cell.strip().lower() in _MISSING)
+
+
+def count_words(cell: str) -> int:
+    """Roughly how many words of prose a cell holds; addresses and identifiers hold none."""
+    cell = cell[:300].strip()
+    return 0 if _NOT_PROSE.fullmatch(cell) else len(_WORD.findall(cell))
+
+
+def find_column(wanted: str, names: Sequence[str], request: Request) -> int:
+    for same in (str, str.strip, key):
+        matches = [index for index, name in enumerate(names) if same(name) == same(wanted)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise request.refusal(f"{len(matches)} columns are named '{wanted}'; rename one")
+    raise request.refusal(f"no column is named '{wanted}'; the columns are {_listed(names)}")
+
+
+def choose_columns(
+    names: Sequence[str], sample: Sequence[Sequence[str]], request: Request
+) -> tuple[int, int | None]:
+    """The positions of the text column and of the group column, if there is one."""
+    group = None if request.group_by is None else find_column(request.group_by, names, request)
+    if request.text_column is not None:
+        return find_column(request.text_column, names, request), group
+    candidates = [index for index in range(len(names)) if index != group]
+    if len(names) == 1:
+        return 0, group
+    cells = {
+        index: [row[index] for row in sample if index < len(row) and not is_missing(row[index])]
+        for index in candidates
+    }
+    # Repeated values, such as a product's long name, count once.
+    amount = {index: sum(map(count_words, set(cells[index]))) for index in candidates}
+    length = {index: amount[index] / max(1, len(set(cells[index]))) for index in candidates}
+    most = max(amount.values(), default=0)
+    named = [index for index in candidates if is_text_name(names[index])]
+    wordy = [index for index in candidates if length[index] >= 3 and amount[index] * 2.5 > most]
+    for found in ([index for index in named if amount[index] * 4 >= most], wordy):
+        if len(found) == 1:
+            return found[0], group
+    raise request.refusal(
+        f"say which column holds the text with --text-column; the columns are {_listed(names)}"
+    )
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = [f"'{' '.join(name.split())[:60]}'" for name in names[:40] if name.strip()]
+    return ", ".join(shown) + (f" and {len(names) - 40} more" if len(names) > 40 else "")
+
+
+def make_document(text: str, row: int, group: str | None, request: Request) -> Document:
+    if group is not None:
+        group = " ".join(group.split()) or BLANK_GROUP
+    return Document(text, request.source, row, group)
+
+
+def record_documents(
+    records: Iterable[Mapping[str, object]], request: Request, first_row: int = 1
+) -> Iterator[Document]:
+    """Documents from records, whose keys may differ from one to the next."""
+    records = iter(records)
+    head = list(islice(records, SAMPLE_ROWS))
+    spellings: dict[str, str] = {}
+    for name in dict.fromkeys(name for record in head for name in record):
+        # Keys that differ only in case are one column, unless one record has both.
+        twin = spellings.setdefault(key(name), name)
+        if twin != name and any(twin in record and name in record for record in head):
+            spellings[f" {name}"] = name
+    names = list(spellings.values())
+    if not names:
+        return
+    sample = [[cell_text(record.get(name)) for name in names] for record in head]
+    text_at, group_at = choose_columns(names, sample, request)
+    for row, record in enumerate(chain(head, records), first_row):
+        text = _field(record, names[text_at])
+        if not is_missing(text):
+            group = None if group_at is None else _field(record, names[group_at])
+            yield make_document(text, row, group, request)
+
+
+def _field(record: Mapping[str, object], name: str) -> str:
+    if name not in record:
+        name = next((other for other in record if key(other) == key(name)), name)
+    return cell_text(record.get(name))

@@ -1,0 +1,101 @@
+"""CSV and TSV, with whichever separator the file turns out to use."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from centrosum.readers import columns, limits
+from centrosum.readers.decoding import decode, iter_lines
+from centrosum.readers.request import Request
+from centrosum.readers.table import table_documents
+from centrosum.text.document import Document
+
+_DELIMITERS = "\t;,|"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_ROWS = 200
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+def read(data: bytes, request: Request) -> Iterator[Document]:
+    text = decode(data, request)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
+    if hint := _EXCEL_HINT.match(text):
+        text, delimiter = "\n" + text[hint.end() :], hint.group(1)
+    else:
+        # A table of one column has no separator, so its commas are all text.
+        delimiter = find_delimiter(text, request) or "\x1f"
+    return table_documents(_rows(text, delimiter, request), request, delimiter)
+
+
+def find_delimiter(text: str, request: Request) -> str | None:
+    """The separator that gives most rows the same number of cells as a header."""
+    scores = {mark: _score(text[:_SAMPLE_CHARACTERS], mark, request) for mark in _DELIMITERS}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 0.5 else None
+
+
+def _score(sample: str, delimiter: str, request: Request) -> float:
+    reader = csv.reader(iter_lines(sample), delimiter=delimiter, skipinitialspace=True)
+    rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
+    wanted = columns.key(request.text_column or request.group_by or "")
+    headed = [
+        row
+        for row in rows[:30]
+        if any(
+            columns.is_text_name(cell) or (wanted and columns.key(cell) == wanted) for cell in row
+        )
+        and all(len(cell) < 200 and not cell.rstrip().endswith((".", "!")) for cell in row)
+    ]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
+        return 0
+    width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
+    if any(len(row) > 1 for row in headed):
+        return 2 + count / len(rows)
+    table = rows[next(index for index, row in enumerate(rows) if len(row) == width) :]
+    # Commas in prose are followed by a space, and separators seldom are.
+    spaced = sample.count(f"{delimiter} ") > 0.8 * sample.count(delimiter) and delimiter in ",;"
+    if spaced and (headed or count < len(rows) or width == 2):
+        return 0
+    return count / len(table) * (count * 3 >= len(rows)) + min(width, 20) / 1000
+
+
+def _rows(text: str, delimiter: str, request: Request) -> Iterator[list[str]]:
+    """Parse strictly, since one unclosed quote would silently swallow the rows after it."""
+    pending: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in iter_lines(text):
+            pending.append(line)
+            yield line
+
+    padded = text.count(f'{delimiter} "', 0, _SAMPLE_CHARACTERS) > text.count(
+        f'{delimiter}"', 0, _SAMPLE_CHARACTERS
+    )
+    reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=padded)
+    while True:
+        pending.clear()
+        try:
+            yield next(reader)
+        except StopIteration:
+            return
+        except csv.Error:
+            if delimiter in "\t\x1f":
+                # Such files are often written with no quoting at all.
+                yield from (line.rstrip("\n").split(delimiter) for line in pending)
+            elif len(pending) == 1 and pending[0].count('"') % 2 == 0:
+                yield _loose_cells(pending[0].rstrip("\n"), delimiter)
+            else:
+                raise request.refusal(
+                    f"the quote opened on line {reader.line_num - len(pending) + 1} is not closed "
+                    'properly; write a quote inside a quoted cell as ""'
+                ) from None
+
+
+def _loose_cells(line: str, delimiter: str) -> list[str]:
+    """Split a line whose inner quotes were not doubled, or were escaped with a backslash."""
+    mark = re.escape(delimiter)
+    cells = re.findall(rf'(?:^|{mark})(?:"(.{{0,5000}}?)(?<!\\)" *(?={mark}|$)|([^{mark}]*))', line)
+    return [quoted.replace('\\"', '"').replace('""', '"') or bare for quoted, bare in cells]

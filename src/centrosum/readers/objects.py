@@ -1,0 +1,93 @@
+"""Python's own containers as documents: strings, records, data frames and datasets tables."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from centrosum.errors import InputError
+from centrosum.readers import columns
+from centrosum.readers.inputs import read_documents
+from centrosum.readers.records import as_record
+from centrosum.readers.request import Request
+from centrosum.text.document import Document
+
+
+def as_documents(
+    data: object, *, text_column: str | None = None, group_by: str | None = None
+) -> Iterator[Document]:
+    """Documents from text, a Path, a table, or any iterable of strings, records and Paths.
+
+    A string is always text, never the name of a file. An item's `row` is its position, from 1.
+    """
+    request = Request(None, text_column, group_by)
+    if isinstance(data, str):
+        _refuse_grouping(request)
+        yield Document(data)
+        return
+    row = 1
+    for kind, run in groupby(_items(data), _kind):
+        if kind == "record":
+            records = [as_record(item, request) for item in run]
+            yield from columns.record_documents(records, request, row)
+            row += len(records)
+            continue
+        for item in run:
+            if kind == "document":
+                yield item
+            elif kind == "path":
+                yield from read_documents([Path(item)], text_column=text_column, group_by=group_by)
+            elif kind == "text" and not columns.is_missing(item):
+                _refuse_grouping(request)
+                yield Document(item, row=row)
+            row += 1
+
+
+def _items(data: Any) -> Iterable[Any]:
+    if isinstance(data, Document | os.PathLike):
+        return [data]
+    # Whoever passes a frame has imported pandas; nobody else should pay for it.
+    pandas = sys.modules.get("pandas")
+    if pandas and isinstance(data, pandas.DataFrame):
+        frame = data.reset_index() if any(data.index.names) else data
+        rows = frame.itertuples(index=False, name=None)
+        return (dict(zip(frame.columns, row, strict=True)) for row in rows)
+    if isinstance(data, Mapping):
+        if data and all(hasattr(split, "features") for split in data.values()):
+            raise InputError(f"choose one split of the dataset: {', '.join(map(str, data))}")
+        if data and all(isinstance(column, list) for column in data.values()):
+            if len({len(column) for column in data.values()}) > 1:
+                raise InputError("the columns differ in length")
+            return (dict(zip(data, row, strict=True)) for row in zip(*data.values(), strict=True))
+        return [data]
+    if isinstance(data, bytes | bytearray) or not isinstance(data, Iterable):
+        raise _unsupported(data)
+    return data
+
+
+def _kind(item: object) -> str:
+    if isinstance(item, str):
+        return "text"
+    if isinstance(item, Document):
+        return "document"
+    if isinstance(item, Mapping):
+        return "record"
+    if isinstance(item, os.PathLike):
+        return "path"
+    if not isinstance(item, list | tuple) and not columns.cell_text(item):
+        return "missing"
+    raise _unsupported(item)
+
+
+def _unsupported(value: object) -> InputError:
+    return InputError(
+        f"cannot summarize a value of type {type(value).__name__}: "
+        "pass text, a Path, a table, or a list of strings, dicts or Paths"
+    )
+
+
+def _refuse_grouping(request: Request) -> None:
+    if request.group_by is not None:
+        raise InputError(f"plain strings have no column '{request.group_by}' to group by")

@@ -1,0 +1,123 @@
+"""JSON and JSON Lines: records, or plain strings."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+
+from centrosum.readers import columns, limits
+from centrosum.readers.decoding import decode
+from centrosum.readers.request import Request
+from centrosum.text.document import Document
+
+_NEXT_VALUE = re.compile(r"[^\s\x1e]")
+
+
+def read(data: bytes, request: Request) -> Iterator[Document]:
+    """Either suffix may hold either layout: one value, or many in a row."""
+    values = _values(decode(data, request), request)
+    head = [value for _, value in zip(range(2), values, strict=False)]
+    items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
+    return columns.record_documents((as_record(item, request) for item in items), request)
+
+
+def _values(text: str, request: Request) -> Iterator[object]:
+    decoder = json.JSONDecoder(strict=False)
+    position = 0
+    while start := _NEXT_VALUE.search(text, position):
+        try:
+            value, position = decoder.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise request.refusal(
+                f"not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})"
+            ) from None
+        except RecursionError:
+            raise _too_deep(request) from None
+        except ValueError:
+            raise request.refusal("holds a number too long to read") from None
+        yield value
+
+
+def _spread(values: Iterable[object]) -> Iterator[object]:
+    for value in values:
+        yield from value if isinstance(value, list) else (value,)
+
+
+def _unwrap(value: object, request: Request) -> Iterable[object]:
+    """The records of a single value, which an export often wraps: {"reviews": [...]}."""
+    if isinstance(value, list):
+        return value
+    if not isinstance(value, dict):
+        return [value]
+    fields = as_record(value, request)
+    lists = {name: item for name, item in fields.items() if isinstance(item, list) and item}
+    if isinstance(lists.get("columns"), list) and "data" in lists:  # pandas' "split" layout
+        return [dict(zip(lists["columns"], row, strict=False)) for row in _lists(lists["data"])]
+    if len(value) > 1 and all(isinstance(item, dict) for item in value.values()):
+        inner = list(value.values())
+        if all(index.isdigit() for item in inner for index in item):  # pandas' default layout
+            return [{name: value[name].get(index) for name in value} for index in inner[0]]
+        if all(item.keys() & inner[0].keys() for item in inner) and not lists:
+            return [{"key": name} | item for name, item in value.items()]
+    tables = {name: item for name, item in lists.items() if isinstance(item[0], dict)}
+    shared = {name: item for name, item in fields.items() if not isinstance(item, list)}
+    if tables:
+        largest = max(tables.values(), key=len)
+        # {"kettle": [...], "lamp": [...]} is one table, whose keys name its groups.
+        alike = {name: item for name, item in tables.items() if item[0].keys() == largest[0].keys()}
+        inherited = {name: item for name, item in shared.items() if name == request.group_by}
+        return (
+            inherited | ({"key": name} if len(alike) > 1 else {}) | as_record(item, request)
+            for name, table in alike.items()
+            for item in table
+        )
+    if lists and len({len(item) for item in lists.values()}) == 1:
+        if not any(columns.is_text_name(name) for name in shared):
+            rows = zip(*lists.values(), strict=True)
+            return (shared | dict(zip(lists, row, strict=True)) for row in rows)
+    return [value]
+
+
+def _lists(values: Iterable[object]) -> Iterator[list[object]]:
+    return (value for value in values if isinstance(value, list))
+
+
+def as_record(value: object, request: Request) -> dict[str, object]:
+    """A flat record: nested keys are joined by dots, and a bare value is the text."""
+    if not isinstance(value, Mapping):
+        if isinstance(value, list):
+            _check_depth(value, request, 1)
+        return {} if value is None else {request.text_column or "text": value}
+    record: dict[str, object] = {}
+    _flatten(value, "", record, request, 1)
+    return record
+
+
+def _flatten(
+    value: Mapping[object, object],
+    prefix: str,
+    record: dict[str, object],
+    request: Request,
+    depth: int,
+) -> None:
+    if depth > limits.MAX_NESTING:
+        raise _too_deep(request)
+    for name, item in value.items():
+        if isinstance(item, dict):
+            _flatten(item, f"{prefix}{name}.", record, request, depth + 1)
+            continue
+        if isinstance(item, list):
+            _check_depth(item, request, depth + 1)
+        record[f"{prefix}{name}"] = item
+
+
+def _check_depth(items: Iterable[object], request: Request, depth: int) -> None:
+    if depth > limits.MAX_NESTING:
+        raise _too_deep(request)
+    for item in items:
+        if isinstance(item, list | dict):
+            _check_depth(item.values() if isinstance(item, dict) else item, request, depth + 1)
+
+
+def _too_deep(request: Request) -> Exception:
+    return request.refusal(f"nested deeper than the limit of {limits.MAX_NESTING} levels")

@@ -1,0 +1,17 @@
+"""What every format's reader is told."""
+
+from dataclasses import dataclass
+
+from centrosum.errors import InputError
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The name of the input, for evidence and messages, and the columns that the user named."""
+
+    source: str | None
+    text_column: str | None = None
+    group_by: str | None = None
+
+    def refusal(self, cause: str) -> InputError:
+        return InputError(f"{self.source}: {cause}" if self.source else cause)
