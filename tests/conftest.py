@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-
 from needs import unavailable
+
+# No test fetches a corpus from its publisher.
+os.environ["CENTROSUM_OFFLINE"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
