@@ -1,13 +1,19 @@
 """Find a corpus on this machine, or fetch it from its publisher."""
 
+import hashlib
+import logging
 import os
 import sys
+import tarfile
+import tempfile
+import zipfile
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from centrosum.errors import InputError
-from centrosum.files import cache_folder
+from centrosum.errors import InputError, first_line
+from centrosum.files import atomic_path, cache_folder
 
 
 class MissingCorpus(InputError):
@@ -54,7 +60,46 @@ def obtain(source: Source) -> Path:
     for folder in data_folders():
         if (folder / source.path).exists():
             return folder / source.path
-    raise MissingCorpus(
-        f"corpus {source.name} is missing: get it from {' and '.join(source.urls)} "
-        f"and put it at $CENTROSUM_DATA/{source.path}"
-    )
+    from filelock import FileLock
+
+    target = cache_folder("data") / source.path
+    with FileLock(cache_folder("data") / f".{source.name}.lock"):
+        if not target.exists():
+            _install(source, target)
+    return target
+
+
+def _install(source: Source, target: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=cache_folder("data")) as scratch:
+        files = [_published_file(source, url, Path(scratch)) for url in source.urls]
+        try:
+            with atomic_path(target) as draft:
+                source.install(files, draft)
+        except (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, InputError) as error:
+            raise MissingCorpus(
+                f"{source.name}: {' or '.join(file.name for file in files)} is not "
+                f"what its publisher released ({first_line(error)})"
+            ) from error
+
+
+def _published_file(source: Source, url: str, scratch: Path) -> Path:
+    """The publisher's file: one that the user has put in a data folder, or else a download."""
+    from centrosum.corpora.download import DownloadError, download
+
+    name, sha256 = url.rpartition("/")[2], source.urls[url]
+    for folder in data_folders():
+        if (given := folder / name).is_file():
+            if sha256 not in (None, hashlib.sha256(given.read_bytes()).hexdigest()):
+                raise MissingCorpus(f"{given}: damaged, since its SHA-256 is not {sha256}")
+            return given
+    try:
+        if os.environ.get("CENTROSUM_OFFLINE", "0") not in ("", "0"):
+            raise DownloadError("CENTROSUM_OFFLINE is set")
+        logging.getLogger("centrosum").info("downloading %s from %s", source.name, url)
+        download(url, scratch / name, sha256)
+    except DownloadError as error:
+        raise MissingCorpus(
+            f"the corpus {source.name} is missing and was not downloaded ({error}): get "
+            f"{' and '.join(source.urls)}, put it in {data_folders()[0]} as it is, and run again"
+        ) from error
+    return scratch / name
