@@ -1,5 +1,6 @@
-"""Sentence encoders, by name."""
+"""Sentence encoders, by name. The registry imports none of them until one is asked for."""
 
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,6 +9,22 @@ if TYPE_CHECKING:
 
 DEFAULT_ENCODER = "minilm"
 
+STORED_ENCODERS: dict[str, str] = {
+    "paragram": "centrosum.encoders.paragram.Paragram",
+    "sif": "centrosum.encoders.sif.Sif",
+    "arora": "centrosum.encoders.arora.Arora",
+    "paragraph-vectors": "centrosum.encoders.paragraph_vectors.ParagraphVectors",
+    "skip-thought": "centrosum.encoders.skip_thought.SkipThought",
+}
+"""Classes that take `(name, state)`. Each name also has the form NAME:PATH."""
+
+ENCODERS: dict[str, str] = {
+    "minilm": "centrosum.encoders.minilm.MiniLm",
+    "minilm-int8": "centrosum.encoders.minilm.MiniLm",
+    **STORED_ENCODERS,
+}
+"""The built-in names. Any other is taken for a sentence-transformers model or folder."""
+
 
 def load_encoder(name: str, state: Path | None = None) -> "Encoder":
     """Build the encoder called `name`; `state` is a checkpoint's folder of fitted state."""
@@ -15,6 +32,10 @@ def load_encoder(name: str, state: Path | None = None) -> "Encoder":
         from centrosum.encoders.minilm import MiniLm
 
         return MiniLm(int8=name == "minilm-int8")
+    if target := STORED_ENCODERS.get(name.partition(":")[0]):
+        module, _, class_name = target.rpartition(".")
+        encoder: Encoder = getattr(import_module(module), class_name)(name, state)
+        return encoder
     from centrosum.encoders.transformer import SentenceTransformerEncoder
 
     return SentenceTransformerEncoder(name)

@@ -1,0 +1,15 @@
+"""Skip-thought: the released model converted, or a smaller one trained on running text."""
+
+from centrosum.encoders.store import Stored
+from centrosum.training.encoders.recipe import Recipe
+
+
+def build(recipe: Recipe) -> Stored:
+    if recipe.name.path is not None and recipe.only_converts:
+        from centrosum.training.encoders.skip_thought_release import convert
+
+        return convert(recipe.name.path, recipe)
+    from centrosum.training.encoders.skip_thought_training import Settings, train
+
+    settings = Settings(epochs=recipe.epochs) if recipe.epochs else Settings()
+    return train(recipe.word_vectors(), recipe.passages("brown"), settings)
