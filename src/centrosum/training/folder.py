@@ -1,0 +1,125 @@
+"""The output folder: who may write to it, and what may be resumed or replaced."""
+
+import json
+import logging
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from centrosum.decoder.checkpoint import CONFIG, ENCODER_STATE, WEIGHTS, load_checkpoint
+from centrosum.errors import CentrosumError, InputError
+from centrosum.files import write_text
+from centrosum.training.state import DamagedState, State, load_state, save_state
+
+logger = logging.getLogger("centrosum")
+
+_ADVICE = "choose another --output, or replace it with --overwrite"
+
+
+class RunFolder:
+    """While a run is unfinished, `unfinished/` holds its record and its last two states."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.logs = path / "logs"
+        self._unfinished = path / "unfinished"
+        self._record = self._unfinished / "run.json"
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when its process dies, however that happens."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            held = FileLock(self.path / ".lock").acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"{self.path}: another run is writing to this folder") from None
+        except OSError as error:
+            raise InputError(f"{self.path}: cannot write there ({error.strerror})") from error
+        with held:
+            yield
+
+    def is_finished(self, record: dict[str, Any]) -> bool:
+        """Whether this very run has finished here. Anything else that is here is refused."""
+        if (self.path / WEIGHTS).exists():
+            try:
+                stored = load_checkpoint(self.path).training
+            except InputError as error:
+                raise InputError(f"{error}: {_ADVICE}") from error
+            self._require_same(stored, record, "a finished")
+            return True
+        if self._record.exists():
+            try:
+                stored = json.loads(self._record.read_bytes())
+            except ValueError as error:
+                raise InputError(f"{self._record} is damaged: {_ADVICE}") from error
+            self._require_same(stored, record, "an unfinished")
+        else:
+            for name in (CONFIG, ENCODER_STATE):
+                if (self.path / name).exists():
+                    raise InputError(f"{self.path} already holds {name}: {_ADVICE}")
+        return False
+
+    def _require_same(self, stored: dict[str, Any], record: dict[str, Any], kind: str) -> None:
+        before = stored.get("settings", {})
+        changes = [
+            f"{key} {before[key]}, not {value}"
+            for key, value in record["settings"].items()
+            if before.get(key, value) != value
+        ]
+        if not changes and stored.get("corpora") != record["corpora"]:
+            changes = ["other text"]
+        if changes:
+            raise InputError(f"{self.path} holds {kind} run with {changes[0]}: {_ADVICE}")
+
+    def stored_fingerprint(self) -> dict[str, Any] | None:
+        if not self._record.exists():
+            return None
+        fingerprint: dict[str, Any] = json.loads(self._record.read_bytes())["fingerprint"]
+        return fingerprint
+
+    def begin(self, record: dict[str, Any], overwrite: bool) -> None:
+        """Only a run's own files are ever removed."""
+        if overwrite:
+            for name in (WEIGHTS, CONFIG):
+                (self.path / name).unlink(missing_ok=True)
+            for folder in (self._unfinished, self.path / ENCODER_STATE):
+                shutil.rmtree(folder, ignore_errors=True)
+        for draft in self._unfinished.glob(".*.tmp.*"):
+            draft.unlink()
+        write_text(self._record, json.dumps(record))
+
+    def _states(self) -> list[Path]:
+        return sorted(self._unfinished.glob("step-*.safetensors"), reverse=True)
+
+    def save(self, state: State) -> None:
+        path = self._unfinished / f"step-{state.progress.step:09d}.safetensors"
+        save_state(path, state)
+        # Later steps can only be damaged files that this run has passed over.
+        earlier = [other for other in self._states() if other < path]
+        for other in set(self._states()) - {path, *earlier[:1]}:
+            other.unlink()
+
+    def load(self, announce: bool = True) -> State:
+        """The latest state that is whole, or an empty one for a new run."""
+        states = self._states()
+        for path in states:
+            try:
+                return load_state(path)
+            except DamagedState:
+                if announce and path != states[-1]:
+                    logger.warning("%s is damaged, so the state before it is used", path)
+        if states:
+            raise CentrosumError(
+                f"{self._unfinished}: every saved state is damaged; start again with --overwrite"
+            )
+        return State()
+
+    def has_state(self) -> bool:
+        return bool(self._states())
+
+    def discard_unfinished(self) -> None:
+        shutil.rmtree(self._unfinished, ignore_errors=True)

@@ -1,0 +1,93 @@
+"""A Lightning Trainer for the devices that a config asks for."""
+
+import logging
+import os
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.plugins.environments import (
+    ClusterEnvironment,
+    LightningEnvironment,
+    SLURMEnvironment,
+    TorchElasticEnvironment,
+)
+from pytorch_lightning.strategies import DDPStrategy
+
+from centrosum.errors import InputError
+from centrosum.training.config import TrainingConfig
+
+
+@contextmanager
+def quiet_lightning() -> Iterator[None]:
+    """Its notes and tips are about choices that are made here on purpose."""
+    loggers = [logging.getLogger(name) for name in ("pytorch_lightning", "lightning_fabric")]
+    levels = [logger.level for logger in loggers]
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module="(pytorch_lightning|lightning_fabric)")
+        try:
+            for logger in loggers:
+                logger.setLevel(logging.ERROR)
+            yield
+        finally:
+            for logger, level in zip(loggers, levels, strict=True):
+                logger.setLevel(level)
+
+
+def build_trainer(config: TrainingConfig) -> pl.Trainer:
+    on_gpu = _uses_gpu(config)
+    automatic = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+    bf16 = config.precision == "bf16" or (config.precision == "auto" and automatic)
+    # The only buffer is the frozen table, which every rank already has.
+    ddp = DDPStrategy(broadcast_buffers=False, gradient_as_bucket_view=True)
+    trainer = pl.Trainer(
+        accelerator="cuda" if on_gpu else "cpu",
+        devices=config.devices,
+        num_nodes=config.nodes,
+        strategy=ddp if config.devices * config.nodes > 1 else "auto",
+        plugins=[_environment(config)],
+        precision="bf16-mixed" if bf16 else "32-true",
+        accumulate_grad_batches=config.accumulation,
+        max_epochs=-1,
+        reload_dataloaders_every_n_epochs=1,
+        use_distributed_sampler=False,
+        num_sanity_val_steps=0,
+        default_root_dir=config.folder,
+        logger=False,
+        enable_checkpointing=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+    )
+    if on_gpu:  # Before the encoder loads, so that it takes this rank's GPU.
+        torch.cuda.set_device(trainer.strategy.root_device)
+    return trainer
+
+
+def _uses_gpu(config: TrainingConfig) -> bool:
+    gpus = 0 if config.accelerator == "cpu" else torch.cuda.device_count()
+    if (gpus or config.accelerator == "gpu") and gpus < config.devices:
+        raise InputError(f"{config.devices} CUDA devices were asked for, and there are {gpus}")
+    return gpus > 0
+
+
+def _environment(config: TrainingConfig) -> ClusterEnvironment:
+    """A wrong count of processes would wait half an hour for ranks that never come."""
+    wanted = config.devices * config.nodes
+    environment: ClusterEnvironment
+    if TorchElasticEnvironment.detect():
+        environment, launcher = TorchElasticEnvironment(), "torchrun"
+    elif SLURMEnvironment.detect() and int(os.environ.get("SLURM_STEP_NUM_TASKS", 1)) > 1:
+        # Its own requeue saves from inside the signal handler, in the middle of a step.
+        environment, launcher = SLURMEnvironment(auto_requeue=False), "srun"
+    elif config.nodes > 1:
+        raise InputError("--nodes needs the job to be started by torchrun or srun")
+    else:
+        return LightningEnvironment()
+    if environment.world_size() != wanted:
+        raise InputError(
+            f"{launcher} started {environment.world_size()} processes, "
+            f"but --devices x --nodes is {wanted}"
+        )
+    return environment

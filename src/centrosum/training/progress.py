@@ -1,0 +1,26 @@
+"""A progress bar on standard error, where that is a terminal."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def progress_bar(
+    label: str, total: int, shown: bool = True, done: int = 0
+) -> Iterator[Callable[[int, str], None]]:
+    """Yields `advance(amount, note)`."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda amount, note: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
+    columns = (
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        TextColumn("{task.fields[note]}"),
+    )
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=2) as bar:
+        task = bar.add_task(label, total=total, completed=done, note="")
+        yield lambda amount, note: bar.update(task, advance=amount, note=note)

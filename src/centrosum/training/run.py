@@ -1,0 +1,144 @@
+"""Training from start to finish."""
+
+import logging
+import signal
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import pytorch_lightning as pl
+import torch
+from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
+from pytorch_lightning.plugins.environments import LightningEnvironment
+from pytorch_lightning.utilities.exceptions import SIGTERMException
+
+from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, save_checkpoint
+from centrosum.encoders.base import Encoder
+from centrosum.encoders.fingerprint import Fingerprint
+from centrosum.errors import CentrosumError, InputError, first_line
+from centrosum.training.config import TrainingConfig, init_folder
+from centrosum.training.data import SelfEncodedData
+from centrosum.training.folder import RunFolder
+from centrosum.training.hardware import build_trainer, quiet_lightning
+from centrosum.training.module import DecoderModule
+from centrosum.training.shards import gather_text, within_reach
+from centrosum.training.space import build_decoder
+from centrosum.training.state import Progress
+from centrosum.training.supervisor import RESUME_ADVICE, Interrupted, Stopped, Supervisor
+
+logger = logging.getLogger("centrosum")
+
+
+def train(
+    config: TrainingConfig,
+    *,
+    overwrite: bool = False,
+    encoder: Encoder | None = None,
+    callbacks: Sequence[pl.Callback] = (),
+) -> Path:
+    """Train a decoder, or resume its training, and return its checkpoint folder.
+
+    If this very run has finished, its folder is returned at once. `encoder` stands in for the
+    one that `config` names.
+    """
+    if encoder is not None:
+        config = replace(config, encoder=encoder.name)
+    if config.init and init_folder(config.init).resolve() == config.folder.resolve():
+        raise InputError(f"{config.init}: --output must be another folder than --init")
+    texts = gather_text(config)
+    record = {"settings": config.settings(), "corpora": [text.record() for text in texts]}
+    folder = RunFolder(config.folder)
+    with quiet_lightning():
+        trainer = build_trainer(config)
+        first = trainer.is_global_zero
+        with folder.locked() if first else nullcontext():
+            if not overwrite and folder.is_finished(record):
+                if first:
+                    logger.info("this run has already finished; --overwrite trains it again")
+                return folder.path
+            space, decoder = build_decoder(config, texts, encoder)
+            stored = None if overwrite else folder.stored_fingerprint()
+            if stored and not space.fingerprint.matches(Fingerprint.from_json(stored)):
+                raise InputError(
+                    f"{folder.path}: {config.encoder} has changed since this run began"
+                )
+            if first:
+                folder.begin(record | {"fingerprint": space.fingerprint.to_json()}, overwrite)
+            reached = within_reach(texts, config.max_steps * config.batch_size)
+            module = DecoderModule(decoder, SelfEncodedData(config, reached, space, Progress()))
+            _fit(trainer, module, folder, callbacks)
+            if first:
+                _export(module, folder, record)
+    return folder.path
+
+
+def _fit(
+    trainer: pl.Trainer, module: DecoderModule, folder: RunFolder, callbacks: Sequence[pl.Callback]
+) -> None:
+    supervisor = Supervisor(module, folder)
+    trainer.callbacks += [supervisor, *callbacks]
+    if trainer.is_global_zero:
+        table = CSVLogger(folder.logs, name="")
+        board = TensorBoardLogger(folder.logs, "", table.version, default_hp_metric=False)
+        trainer.loggers = [table, board]
+    try:
+        trainer.fit(module, datamodule=module.data)
+    except Stopped as error:
+        if trainer.is_global_zero:
+            raise
+        # Lightning kills the first rank, unheard, as soon as a rank that it started fails.
+        launched_here = isinstance(
+            getattr(trainer.strategy, "cluster_environment", None), LightningEnvironment
+        )
+        raise SystemExit(0 if launched_here else error.exit_status) from error
+    except SIGTERMException as error:  # It came before the first step, and would exit with 0.
+        raise Interrupted(signal.SIGTERM, RESUME_ADVICE) from error
+    except OSError as error:
+        raise _write_failure(error, folder) from error
+    except torch.OutOfMemoryError as error:
+        raise CentrosumError(f"out of memory: raise --accumulation; {RESUME_ADVICE}") from error
+    except RuntimeError as error:
+        if isinstance(error, torch.distributed.DistError) or "gloo" in str(error):
+            raise CentrosumError(f"lost contact with another rank: {RESUME_ADVICE}") from error
+        raise
+    finally:
+        supervisor.close()
+
+
+def _write_failure(error: OSError, folder: RunFolder) -> CentrosumError:
+    cause = error.strerror or first_line(error)
+    return CentrosumError(f"{error.filename or folder.path}: {cause}; {RESUME_ADVICE}")
+
+
+def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) -> None:
+    """The checkpoint gets the weights with the best held-out perplexity."""
+    progress, data = module.progress, module.data
+    outcome = {
+        "sentences_read": {text.name: text.rows for text in data.texts},
+        "steps": progress.step,
+        "best_step": progress.best_step,
+        "held_out_perplexity": progress.best_perplexity,
+        "seconds": round(progress.seconds, 1),
+    }
+    checkpoint = Checkpoint(
+        module.decoder.shape,
+        {name: value.numpy() for name, value in module.best_weights.items()},
+        data.space.words,
+        data.space.encoder.name,
+        data.space.fingerprint.to_json(),
+        record | outcome,
+    )
+    try:
+        data.space.encoder.save_state(folder.path / ENCODER_STATE)
+        save_checkpoint(folder.path, checkpoint, module.config.half_precision_weights)
+    except OSError as error:
+        raise _write_failure(error, folder) from error
+    folder.discard_unfinished()
+    logger.info(
+        "saved step %d, held-out perplexity %.2f, in %s; to use it:",
+        progress.best_step,
+        progress.best_perplexity,
+        folder.path,
+    )

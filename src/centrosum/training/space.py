@@ -1,0 +1,84 @@
+"""The encoder, vocabulary and first weights that a run starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+
+from centrosum.arrays import Vectors
+from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpoint
+from centrosum.decoder.model import LstmDecoder
+from centrosum.decoder.shape import Shape
+from centrosum.decoder.vocabulary import PieceVocabulary, Vocabulary, WordVocabulary
+from centrosum.encoders import load_encoder
+from centrosum.encoders.base import Encoder
+from centrosum.encoders.fingerprint import Fingerprint, fingerprint
+from centrosum.errors import InputError
+from centrosum.training.config import SIZES, TrainingConfig, init_folder
+from centrosum.training.encoders import ensure_built
+from centrosum.training.shards import Text, count_words
+
+
+@dataclass(frozen=True)
+class Space:
+    """The vectors that a decoder reads and the tokens that it writes."""
+
+    encoder: Encoder
+    fingerprint: Fingerprint
+    vocabulary: Vocabulary
+    table: Vectors | None = None
+
+    @property
+    def words(self) -> list[str] | None:
+        return self.vocabulary.words if isinstance(self.vocabulary, WordVocabulary) else None
+
+
+def build_decoder(
+    config: TrainingConfig, texts: Sequence[Text], encoder: Encoder | None = None
+) -> tuple[Space, LstmDecoder]:
+    start = None if config.init is None else load_checkpoint(init_folder(config.init))
+    space = _space(config, texts, encoder or _load_encoder(config, start), start)
+    if start and not space.fingerprint.matches(Fingerprint.from_json(start.fingerprint)):
+        raise InputError(
+            f"{config.init} was trained on vectors of {start.encoder}, "
+            f"and those of {space.encoder.name} are another space"
+        )
+    shape = Shape(
+        vector_size=space.encoder.dimension,
+        vocabulary_size=len(space.vocabulary),
+        table_size=0 if space.table is None else space.table.shape[1],
+        **{name: getattr(config, name) for name in SIZES},
+    )
+    torch.manual_seed(config.seed)
+    decoder = LstmDecoder(shape, space.table, config.dropout)
+    if start:
+        decoder.load_state_dict({name: torch.tensor(w) for name, w in start.weights.items()})
+    return space, decoder
+
+
+def _load_encoder(config: TrainingConfig, start: Checkpoint | None) -> Encoder:
+    state = None
+    if start and config.init and start.encoder == config.encoder:
+        state = init_folder(config.init) / ENCODER_STATE
+        state = state if state.is_dir() else None
+    ensure_built(config.encoder, state)
+    return load_encoder(config.encoder, state)
+
+
+def _space(
+    config: TrainingConfig, texts: Sequence[Text], encoder: Encoder, start: Checkpoint | None
+) -> Space:
+    if config.vocab == "open":
+        if (pieces := encoder.word_pieces()) is None:
+            raise InputError(f"--vocab open needs an encoder with word pieces, not {encoder.name}")
+        return Space(encoder, fingerprint(encoder), PieceVocabulary(pieces.tokenizer), pieces.table)
+    if start and start.words is not None:
+        return Space(encoder, fingerprint(encoder), WordVocabulary(start.words))
+    counts = count_words([t for t in texts if config.vocab == "generic" or not t.generic])
+    vocabulary = WordVocabulary.from_counts(counts, config.min_count)
+    if not vocabulary.words:
+        raise InputError(
+            f"{texts[0].name}: no word occurs {config.min_count} times; "
+            "give more text, a lower --min-count, or --vocab open"
+        )
+    return Space(encoder, fingerprint(encoder), vocabulary)
