@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from centrosum.readers.inputs import read_documents
+from centrosum.readers.inputs import list_files, read_documents
 from centrosum.readers.objects import as_documents
 from centrosum.text.document import Document
 
-__all__ = ["as_documents", "group_documents", "read_documents"]
+__all__ = ["as_documents", "group_documents", "list_files", "read_documents"]
 
 
 def group_documents(documents: Iterable[Document]) -> list[tuple[str | None, list[Document]]]:

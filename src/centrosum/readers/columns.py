@@ -99,10 +99,19 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(shown) + (f" and {len(names) - 40} more" if len(names) > 40 else "")
 
 
-def make_document(text: str, row: int, group: str | None, request: Request) -> Document:
+def make_document(text: str, row: int | None, group: str | None, request: Request) -> Document:
     if group is not None:
         group = " ".join(group.split()) or BLANK_GROUP
+    if not text.isascii():
+        # JSON can spell half of a surrogate pair, which no encoder or file will take.
+        text, group = _whole(text), group and _whole(group)
+    elif group and not group.isascii():
+        group = _whole(group)
     return Document(text, request.source, row, group)
+
+
+def _whole(text: str) -> str:
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)
 
 
 def record_documents(

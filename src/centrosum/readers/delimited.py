@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from centrosum.readers import columns, limits
-from centrosum.readers.decoding import decode, iter_lines
+from centrosum.readers.decoding import iter_lines
 from centrosum.readers.request import Request
 from centrosum.readers.table import table_documents
 from centrosum.text.document import Document
@@ -18,8 +18,7 @@ _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
-def read(data: bytes, request: Request) -> Iterator[Document]:
-    text = decode(data, request)
+def read(text: str, request: Request) -> Iterator[Document]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FILE_BYTES))
     if hint := _EXCEL_HINT.match(text):
         text, delimiter = "\n" + text[hint.end() :], hint.group(1)
@@ -27,6 +26,19 @@ def read(data: bytes, request: Request) -> Iterator[Document]:
         # A table of one column has no separator, so its commas are all text.
         delimiter = find_delimiter(text, request) or "\x1f"
     return table_documents(_rows(text, delimiter, request), request, delimiter)
+
+
+def is_table(head: str, request: Request) -> bool:
+    """Whether text with no telling suffix is a table: it has a header that names a column."""
+    if _EXCEL_HINT.match(head):
+        return True
+    wanted = request.text_column or request.group_by
+    if wanted and columns.key(head.partition("\n")[0]) == columns.key(wanted):
+        return True
+    head = head[:20_000]
+    if any(_score(head, mark, request) > 2.7 for mark in _DELIMITERS if mark in head):
+        return True
+    return wanted is not None and max(_score(head, mark, request) for mark in _DELIMITERS) > 0.9
 
 
 def find_delimiter(text: str, request: Request) -> str | None:

@@ -1,13 +1,19 @@
 """Files, folders and standard input as documents."""
 
-import sys
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from centrosum.readers import delimited, plain, records
+from centrosum.errors import InputError
+from centrosum.readers.formats import read_data
+from centrosum.readers.loading import STANDARD_INPUT, load
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+
+# What operating systems, editors and our own unfinished jobs leave in a folder.
+_CLUTTER_STARTS = (".", "~$", "__macosx", "__pycache__", "thumbs.db", "desktop.ini")
+_CLUTTER_ENDS = (".partial", ".resume", "~")
 
 
 def read_documents(
@@ -16,15 +22,78 @@ def read_documents(
     text_column: str | None = None,
     group_by: str | None = None,
     per_file: bool = False,
+    on_unreadable: Callable[[InputError], None] | None = None,
 ) -> Iterator[Document]:
-    """Read files, folders and "-" (standard input), in order."""
-    for given in map(Path, paths):
-        for path in sorted(given.rglob("*.*")) if given.is_dir() else [given]:
-            request = Request(str(path), text_column, group_by)
-            try:
-                data = sys.stdin.buffer.read() if str(path) == "-" else path.read_bytes()
-            except OSError as error:
-                raise request.refusal(str(error.strerror)) from None
-            readers = {".csv": delimited, ".tsv": delimited, ".json": records, ".jsonl": records}
-            for document in readers.get(path.suffix.lower(), plain).read(data, request):
-                yield replace(document, group=str(path)) if per_file else document
+    """Read files, folders and "-" (standard input), in order, and each file once.
+
+    An unreadable file raises InputError. Inside a folder, it is passed to `on_unreadable`
+    instead, if that is given, and none of its text is used.
+    """
+    for path, in_folder in _inputs(paths):
+        request = Request(_shown(path), text_column, group_by)
+        try:
+            documents = _read(path, in_folder, request)
+            if in_folder:
+                documents = iter(list(documents))
+        except InputError as error:
+            if not in_folder or on_unreadable is None:
+                raise
+            on_unreadable(error)
+            continue
+        if per_file:
+            documents = (replace(document, group=request.source) for document in documents)
+        yield from documents
+
+
+def list_files(paths: Sequence[str | Path]) -> Iterator[Path]:
+    """Every file that `read_documents` would open."""
+    return (path for path, _ in _inputs(paths))
+
+
+def _read(path: Path, in_folder: bool, request: Request) -> Iterator[Document]:
+    if in_folder and not os.path.isfile(path):  # noqa: PTH113 (Path.is_file may raise)
+        raise request.refusal("not a readable file or folder")
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return read_data(load(path, request), suffix, in_folder, request)
+
+
+def _inputs(paths: Sequence[str | Path]) -> Iterator[tuple[Path, bool]]:
+    seen: set[str] = set()
+    for given in paths:
+        if given == "":
+            raise InputError("an input's name is empty")
+        is_folder = given != "-" and os.path.isdir(given)  # noqa: PTH112
+        for path in _walk(Path(given), seen) if is_folder else [Path(given)]:
+            if _first_visit(path, seen):
+                yield path, is_folder
+
+
+def _walk(folder: Path, seen: set[str]) -> Iterator[Path]:
+    waiting = [folder]
+    while waiting:
+        path = waiting.pop()
+        if not os.path.isdir(path):  # noqa: PTH112
+            yield path
+        elif not os.access(path, os.R_OK | os.X_OK):
+            yield path
+        elif _first_visit(path, seen):
+            inside = (each for each in path.iterdir() if not _is_clutter(each.name.lower()))
+            waiting += sorted(inside, reverse=True)
+
+
+def _first_visit(path: Path, seen: set[str]) -> bool:
+    """A link must neither loop nor make a file count twice."""
+    real = os.path.realpath(path)
+    first = real not in seen
+    seen.add(real)
+    return first
+
+
+def _is_clutter(name: str) -> bool:
+    return name.startswith(_CLUTTER_STARTS) or name.endswith(_CLUTTER_ENDS)
+
+
+def _shown(path: Path) -> str:
+    if path == STANDARD_INPUT:
+        return "standard input"
+    return os.fsencode(path).decode("utf-8", "replace")

@@ -2,8 +2,20 @@
 
 MAX_FILE_BYTES = 2**30
 MAX_DECOMPRESSED_BYTES = 2**30
+# Pages and documents are parsed into a tree many times their size.
+MAX_MARKUP_BYTES = 2**27
 MAX_NESTING = 100
+MAX_UNBROKEN_CHARACTERS = 100_000
+
+# Real text compresses about 4 to 1, and a table of repeated rows seldom beyond 50 to 1.
+_MAX_RATIO = 200
+_ANY_RATIO_UP_TO = 2**27
+
+
+def expansion_limit(compressed: int) -> int:
+    """The most that so many bytes may decompress to, so that a bomb is refused early."""
+    return min(MAX_DECOMPRESSED_BYTES, max(_ANY_RATIO_UP_TO, compressed * _MAX_RATIO))
 
 
 def size(count: int) -> str:
-    return f"{count / 2**30:.3g} GiB" if count >= 2**30 else f"{count / 2**20:.3g} MiB"
+    return f"{count / 2**30:.3g} GiB" if count >= 2**30 else f"{count / 2**20:.4g} MiB"

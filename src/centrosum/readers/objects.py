@@ -25,7 +25,7 @@ def as_documents(
     request = Request(None, text_column, group_by)
     if isinstance(data, str):
         _refuse_grouping(request)
-        yield Document(data)
+        yield columns.make_document(data, None, None, request)
         return
     row = 1
     for kind, run in groupby(_items(data), _kind):
@@ -41,7 +41,7 @@ def as_documents(
                 yield from read_documents([Path(item)], text_column=text_column, group_by=group_by)
             elif kind == "text" and not columns.is_missing(item):
                 _refuse_grouping(request)
-                yield Document(item, row=row)
+                yield columns.make_document(item, row, None, request)
             row += 1
 
 

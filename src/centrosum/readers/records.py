@@ -6,16 +6,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from centrosum.readers import columns, limits
-from centrosum.readers.decoding import decode
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
 
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")
 
 
-def read(data: bytes, request: Request) -> Iterator[Document]:
+def read(text: str, request: Request) -> Iterator[Document]:
     """Either suffix may hold either layout: one value, or many in a row."""
-    values = _values(decode(data, request), request)
+    values = _values(text, request)
     head = [value for _, value in zip(range(2), values, strict=False)]
     items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
     return columns.record_documents((as_record(item, request) for item in items), request)

@@ -1,16 +1,18 @@
 """Documents to sentences, each with the span that it came from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import sentencex
 
 from centrosum.errors import InputError
 from centrosum.text.document import Document, Sentence
+from centrosum.text.layout import prose_spans
 from centrosum.text.wrapping import BULLET, CLOSERS, Span, line_spans, paragraphs, unwrap
 
 MAX_SENTENCE_CHARACTERS = 100_000
 
+_SHORTEST_ARTICLE = 1500
 _WINDOW = 8_000
 _LONG_SENTENCE = 600
 _LONG_UNPUNCTUATED = 300
@@ -40,20 +42,40 @@ def split_sentences(
     document: Document, language: str = "en", lines: bool = False
 ) -> list[Sentence]:
     """Split a document's prose. With `lines`, each line is one sentence, as it stands."""
+    return list(iter_sentences(document, language, lines))
+
+
+def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[Sentence]:
     text = document.text
-    prose = ((0, len(text)),) if document.prose is None else document.prose
     if lines:
-        return [_line(document, *span) for part in prose for span in line_spans(text, *part)]
-    language = re.split("[-_]", language)[0].lower()
-    sentences = []
+        for part in ((0, len(text)),) if document.prose is None else document.prose:
+            yield from (_line(document, *span) for span in line_spans(text, *part))
+        return
+    language = language.replace("_", "-").partition("-")[0].lower()
+    for block in _blocks(document):
+        for start, end in _split_block(text, *block, language):
+            sentence = text[start:end]
+            if _WORD_CHARACTER.search(sentence):
+                yield Sentence(sentence, start, end)
+
+
+def _blocks(document: Document) -> Iterable[Span]:
+    """The stretches of prose that no sentence runs across."""
+    text = document.text
+    if document.prose is not None:
+        return _unwrapped(text, document.prose)
+    if not _LINE_BREAK.search(text):
+        return [(0, len(text))]
+    # A short cell's first line is a review's title, and says as much as the rest.
+    if document.row is not None and len(text) < _SHORTEST_ARTICLE:
+        return _unwrapped(text, [(0, len(text))])
+    return _unwrapped(text, prose_spans(text))
+
+
+def _unwrapped(text: str, prose: Iterable[Span]) -> Iterator[Span]:
     for part in prose:
         for paragraph in paragraphs(text, *part):
-            for block in unwrap(text, paragraph):
-                for start, end in _split_block(text, *block, language):
-                    sentence = text[start:end]
-                    if _WORD_CHARACTER.search(sentence):
-                        sentences.append(Sentence(sentence, start, end))
-    return sentences
+            yield from unwrap(text, paragraph)
 
 
 def _line(document: Document, start: int, end: int) -> Sentence:

@@ -1,0 +1,192 @@
+"""Summarize group after group into a stream or a file, alone or as one of several ranks."""
+
+import hashlib
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+from centrosum import output
+from centrosum.errors import InputError
+from centrosum.output.progress import ProgressBar
+from centrosum.output.ranks import Rank
+from centrosum.output.target import is_device, partial_path
+from centrosum.summary import Summary
+from centrosum.text.document import Document
+from centrosum.text.language import check_language
+from centrosum.text.splitting import iter_sentences
+
+if TYPE_CHECKING:
+    from centrosum.output.journal import Journal
+    from centrosum.pipeline import Summarizer
+
+Group = tuple[str | None, list[Document]]
+
+logger = logging.getLogger("centrosum")
+
+
+@dataclass
+class Job:
+    """`method` is what builds the Summarizer, and `request` what each group is asked."""
+
+    name: str
+    groups: Sequence[Group]
+    method: Mapping[str, Any]
+    request: Mapping[str, Any]
+    form: str
+    rank: Rank
+    _progress: ProgressBar = field(default_factory=ProgressBar, init=False)
+    _failures: int = field(default=0, init=False)
+
+    def run(self, target: Path | None) -> int | None:
+        """The number of groups that were refused, or None if another rank writes the result."""
+        self._check_groups()
+        try:
+            if target is not None and not is_device(target):
+                wrote = self._to_file(target.resolve() if target.is_symlink() else target)
+            elif wrote := self.rank.number == 0:
+                self._to_stream(target)
+        finally:
+            self._progress.clear()
+        return self._failures if wrote else None
+
+    def _check_groups(self) -> None:
+        """Fail in one line, before a model loads, where no group could be summarized."""
+        openings = [self._opening(documents) for _, documents in self.groups]
+        if not any(openings):
+            raise InputError(f"{self.name}: no text to summarize")
+        if self.method["language"] is None and self.method["encoder"] is None:
+            try:
+                check_language([text for opening in openings for text in opening], "en")
+            except InputError as error:
+                # The openings alone may mislead; a single group is checked whole later.
+                if len(self.groups) > 1:
+                    raise InputError(f"{self.name}: {error}") from None
+        pairs = list(zip(self.groups, openings, strict=True))
+        self.groups = [group for group, opening in pairs if opening]
+        for (name, _), opening in pairs:
+            if not opening and self.rank.number == 0:
+                logger.warning("skipped %s: no text to summarize", name)
+
+    def _opening(self, documents: Sequence[Document]) -> list[str]:
+        language, lines = self.method["language"] or "en", self.request["lines"]
+        texts = (s.text for each in documents for s in iter_sentences(each, language, lines))
+        return list(islice(texts, 1 if len(self.groups) == 1 else 5))
+
+    def _to_stream(self, device: Path | None) -> None:
+        if self.rank.world_size > 1:
+            logger.warning("ranks share the groups only with --output; rank 0 does them all")
+        if device is None:
+            self._write(output.standard_output(), None)
+            return
+        with device.open("a", encoding="utf-8") as stream:
+            self._write(stream, None)
+
+    def _to_file(self, target: Path) -> bool:
+        from centrosum.output.journal import Journal
+
+        journal, partial = Journal(target, self._identity(), self.rank), partial_path(target)
+        with journal.opened():
+            if self.rank.world_size > 1:
+                for _ in self._summaries(self._share(), journal):
+                    pass
+                if not journal.finish():
+                    logger.info("rank %d is done; the last one writes %s", self.rank.number, target)
+                    return False
+            elif len(journal):
+                logger.info("resuming: %d of %d groups are done", len(journal), len(self.groups))
+            elif journal.holds_another_job():
+                logger.warning("starting %s afresh: the inputs or settings have changed", target)
+            try:
+                partial.unlink(missing_ok=True)
+                with partial.open("w", encoding="utf-8", newline="\n") as stream:
+                    self._write(stream, journal)
+                    stream.flush()
+                    os.fsync(stream.fileno())
+            except BaseException:
+                if not len(journal) and not journal.holds_another_job():
+                    partial.unlink(missing_ok=True)
+                    journal.remove()
+                raise
+            partial.replace(target)
+        journal.remove()
+        if sys.stderr.isatty():
+            self._progress.clear()
+            logger.info("wrote %s", target)
+        return True
+
+    def _write(self, stream: TextIO, journal: "Journal | None") -> None:
+        summaries = self._summaries(range(len(self.groups)), journal)
+        output.write(self._announced(summaries, stream.isatty()), self.form, stream)
+
+    def _announced(self, summaries: Iterable[Summary], to_screen: bool) -> Iterator[Summary]:
+        for summary in summaries:
+            if to_screen:
+                self._progress.clear()
+            self._failures += summary.input_sentences == 0
+            for note in summary.notes:
+                logger.warning("%s", note if summary.group is None else f"{summary.group}: {note}")
+            yield summary
+
+    def _summaries(self, indices: Sequence[int], journal: "Journal | None") -> Iterator[Summary]:
+        for done, index in enumerate(indices):
+            self._progress.groups(done, len(indices))
+            if journal is not None and index in journal:
+                yield journal.get(index)
+                continue
+            summary = self._summarize(*self.groups[index])
+            if journal is not None:
+                journal.add(index, summary)
+            yield summary
+
+    @cached_property
+    def _summarizer(self) -> "Summarizer":
+        from centrosum.pipeline import Summarizer
+
+        return Summarizer(**self.method, progress=self._progress.stage)
+
+    def _summarize(self, name: str | None, documents: list[Document]) -> Summary:
+        summarizer, with_map = self._summarizer, self.form == "html"
+        try:
+            return summarizer.summarize(documents, group=name, with_map=with_map, **self.request)
+        except InputError as error:
+            if len(self.groups) == 1:
+                named = str(error).startswith(documents[0].source or self.name)
+                raise error if named else InputError(f"{self.name}: {error}") from None
+            # One odd group, in another language say, must not cost the user all the others.
+            return Summary((), 0, name, notes=(f"not summarized: {error}",))
+
+    def _share(self) -> list[int]:
+        """Deal the groups out from the largest down, so that the ranks get similar work."""
+        sizes = [sum(len(document.text) for document in group) for _, group in self.groups]
+        order = sorted(range(len(sizes)), key=lambda index: -sizes[index])
+        return order[self.rank.number :: self.rank.world_size]
+
+    def _identity(self) -> str:
+        """A hash of all that the summaries depend on."""
+        from importlib.metadata import version
+
+        models = [_model_files(self.method[name]) for name in ("encoder", "checkpoint")]
+        settings = (version("centrosum"), self.method, self.request, self.form, models)
+        digest = hashlib.sha256(ascii(settings).encode())
+        for name, documents in self.groups:
+            for document in documents:
+                place = (name, document.source, document.row, document.prose, len(document.text))
+                digest.update(ascii(place).encode())
+                digest.update(document.text.encode("utf-8", "surrogatepass"))
+        return digest.hexdigest()[:24]
+
+
+def _model_files(model: str | Path | None) -> list[tuple[str, int, int]]:
+    """Sizes and dates, so that a model trained again in the same folder counts as another."""
+    if model is None:
+        return []
+    places = [Path(model), Path(str(model).partition(":")[2] or model)]
+    files = sorted({path for place in places for path in (place, *place.rglob("*"))})
+    stats = {str(path): path.stat() for path in files if path.is_file()}
+    return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()]

@@ -1,0 +1,95 @@
+"""The finished groups of an `--output` job, kept in `FILE.resume/` until the file is whole.
+
+Each rank appends to a file of its own, so ranks need a shared folder but never wait for each other.
+"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from centrosum.errors import InputError
+from centrosum.output import jsonl
+from centrosum.output.ranks import Rank
+from centrosum.summary import Summary
+
+_PREFIX = "v1-"
+
+
+class Journal:
+    """`job` is a hash of the inputs and settings; only entries under the same hash are reused."""
+
+    def __init__(self, target: Path, job: str, rank: Rank) -> None:
+        self._target = target
+        self._folder = target.with_name(f"{target.name}.resume")
+        self._stem = f"{_PREFIX}{job}"
+        self._rank = rank
+        self._own = self._folder / f"{self._stem}.{rank.number}.jsonl"
+        self._places: dict[int, tuple[Path, int]] = {}
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        self._folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self._folder / f"{_PREFIX}{self._rank.number}.lock").acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"{self._target}: another process is writing this file") from None
+        with lock:
+            self._marker(self._rank.number).unlink(missing_ok=True)
+            self._scan()
+            yield
+
+    def __contains__(self, index: int) -> bool:
+        return index in self._places
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def holds_another_job(self) -> bool:
+        return any(not path.name.startswith(self._stem) for path in self._folder.glob("*.jsonl"))
+
+    def add(self, index: int, summary: Summary) -> None:
+        # The leading line break ends whatever a killed run left half written.
+        with self._own.open("ab") as entries:
+            place = entries.tell() + 1
+            entries.write(b"\n" + json.dumps([index, jsonl.to_record(summary)]).encode())
+        self._places[index] = self._own, place
+
+    def get(self, index: int) -> Summary:
+        path, place = self._places[index]
+        with path.open("rb") as entries:
+            entries.seek(place)
+            return jsonl.from_record(json.loads(entries.readline())[1])
+
+    def finish(self) -> bool:
+        """Mark this rank's share as done. True for one rank only, once all of them have."""
+        self._marker(self._rank.number).touch()
+        if not all(self._marker(number).exists() for number in range(self._rank.world_size)):
+            return False
+        try:
+            self._marker(0).rename(self._folder / f"{self._stem}.merging")
+        except FileNotFoundError:
+            return False
+        self._scan()
+        return True
+
+    def remove(self) -> None:
+        if all(path.name.startswith((_PREFIX, ".nfs")) for path in self._folder.iterdir()):
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _marker(self, number: int) -> Path:
+        return self._folder / f"{self._stem}.{number}-of-{self._rank.world_size}.done"
+
+    def _scan(self) -> None:
+        for path in self._folder.glob(f"{self._stem}.*.jsonl"):
+            place = 0
+            with path.open("rb") as entries:
+                for line in entries:
+                    try:
+                        self._places[json.loads(line)[0]] = path, place
+                    except ValueError:
+                        pass  # Half written: that group is summarized again.
+                    place += len(line)

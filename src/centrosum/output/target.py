@@ -1,0 +1,41 @@
+"""The file that `--output` names."""
+
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from centrosum.errors import InputError
+
+
+def partial_path(target: Path) -> Path:
+    return target.with_name(f"{target.name}.partial")
+
+
+def is_device(target: Path) -> bool:
+    """Whether this is something like /dev/null or a pipe, which must not be renamed over."""
+    is_stream = target.parent in (Path("/dev/fd"), Path("/proc/self/fd"))
+    return is_stream or target == Path("/dev/stdout") or (target.exists() and not target.is_file())
+
+
+def check_target(target: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that cannot be written, or that is an input under any name."""
+    if target.is_dir():
+        raise InputError(f"{target}: is a folder; --output takes the name of a file")
+    if is_device(target):
+        return
+    folder = next(parent for parent in target.resolve().parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise InputError(f"{target}: cannot write in {folder}")
+    written = [stat for path in (target, partial_path(target.resolve())) if (stat := _stat(path))]
+    for path in inputs if written else ():
+        stat = _stat(None if str(path) == "-" else path)
+        if stat and any(os.path.samestat(stat, other) for other in written):
+            raise InputError(f"{target}: --output would overwrite an input; choose another name")
+
+
+def _stat(path: Path | None) -> os.stat_result | None:
+    try:
+        return os.fstat(sys.stdin.fileno()) if path is None else path.stat()
+    except OSError:
+        return None

@@ -1,0 +1,44 @@
+"""What the readers of pages and documents share: blocks of text, of which some are prose."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from centrosum.readers.request import Request
+from centrosum.text.document import Document
+from centrosum.text.layout import ends_back_matter, is_back_matter, is_citation
+from centrosum.text.wrapping import is_finished
+
+
+class Block(NamedTuple):
+    """A paragraph, or a heading of `level` 1 to 6."""
+
+    text: str
+    level: int = 0
+
+
+def join_blocks(blocks: Iterable[Block], request: Request) -> Document:
+    """One text with a blank line between blocks. Headings and reference lists are not prose."""
+    parts: list[str] = []
+    prose: list[tuple[int, int]] = []
+    position = 0
+    # The level of the heading, such as "References", whose section is being passed over.
+    skipping = 0
+    for raw, level in blocks:
+        text = re.sub(r"[^\S\n]+", " ", raw.replace("\xad", "")).strip()
+        if not text:
+            continue
+        if is_back_matter(text):
+            level = skipping = min(skipping or 7, level or 6)
+        elif 0 < level <= skipping or ends_back_matter(text):
+            skipping = 0
+        if not level and not skipping and not is_citation(text):
+            prose.append((position, position + len(text)))
+        parts.append(text)
+        position += len(text) + 2
+    return Document("\n\n".join(parts), request.source, prose=tuple(prose))
+
+
+def looks_like_heading(text: str) -> bool:
+    """For a paragraph that is all in bold, which is how many people make a heading."""
+    return len(text.split()) <= 12 and not is_finished(text.strip())

@@ -1,0 +1,124 @@
+"""Web pages: the main content, as trafilatura finds it."""
+
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from centrosum.errors import import_extra
+from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
+from centrosum.readers.request import Request
+from centrosum.text.document import Document
+
+MAX_NESTING = 250
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {
+    *_HEADINGS,
+    *"p div li ul ol dl dt dd blockquote section article main td tr body".split(),
+}
+_NEVER_PROSE = (
+    "//head|//script|//style|//noscript|//template|//nav|//aside|//footer|//pre|//figure|//svg"
+    "|//button|//select|//textarea|//dialog|//iframe|//label|//*[@hidden or @aria-hidden='true']"
+    "|//header[not(ancestor::article or ancestor::main)]|//sup[a]"
+    "|//*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='doc-bibliography']"
+    "|//*[contains(translate(@style, ' ', ''), 'display:none')]"
+    # A table that lays out the page holds its paragraphs, and a table of data does not.
+    "|//table[.//th or not(.//p or .//td[string-length() > 300])]"
+)
+_FURNITURE = re.compile(
+    r"(?:^|\s)(?:references|reflist|bibliography|footnotes|breadcrumbs?|cookie[\w-]*|byline"
+    r"|sidebar|footer|nav|navbar|menu|advert\w*|ads?|newsletter|related|share|mw-editsection)(?:\s|$)"
+)
+
+
+def read(text: str, request: Request) -> Iterator[Document]:
+    trafilatura = import_extra("trafilatura", "documents", f"{request.source}: reading HTML")
+    tree = _parse(text, request)
+    if tree is None:
+        return
+    _prune(tree)
+    blocks = list(_blocks(tree))
+    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
+    # Its text has lost the page's structure, so it only decides which blocks stay.
+    main = _key(trafilatura.extract(tree, include_comments=False, favor_recall=True) or "")
+    yield join_blocks(_within(blocks, main) if main else blocks, request)
+
+
+def _parse(text: str, request: Request) -> Any:
+    import lxml.html
+    from lxml.etree import ParserError
+
+    parser = lxml.html.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    try:
+        # lxml refuses to handle control characters once they are in the tree.
+        text = re.sub(r"[\x00-\x08\x0b\x0e-\x1f\ufffe\uffff]|&#(?:0*27|x0*1[bB]);", "\ufffd", text)
+        tree = lxml.html.document_fromstring(text.encode(), parser)
+    except ParserError:
+        return None
+    if tree.xpath("/*" * (MAX_NESTING + 1)):
+        raise request.refusal(f"nested deeper than the limit of {MAX_NESTING} levels")
+    return tree
+
+
+def _prune(tree: Any) -> None:
+    whole = len(tree.text_content())
+    named = [
+        element
+        for element in tree.xpath("//body//*[@class or @id]")
+        if _FURNITURE.search(f"{element.get('class', '')} {element.get('id', '')}".lower())
+        and not element.xpath(".//main|.//article|.//h1")
+        and len(element.text_content()) < whole / 2
+    ]
+    for element in tree.xpath(_NEVER_PROSE) + named:
+        if element.getparent() is not None:
+            element.drop_tree()
+
+
+def _blocks(tree: Any) -> Iterator[Block]:
+    from lxml.etree import iterwalk
+
+    # Each piece of the current block, with whether it is inside a link or in bold.
+    pieces: list[tuple[str, bool, bool]] = []
+    links = bold = 0
+    for event, element in iterwalk(tree, events=("start", "end")):
+        step = 1 if event == "start" else -1
+        if element.tag in _BLOCKS:
+            yield from _block(pieces, _HEADINGS.get(element.tag, 0) if event == "end" else 0)
+            pieces = []
+        elif element.tag == "br" and event == "start":
+            pieces.append(("\n", True, True))
+        links += step * (element.tag == "a" and element.get("href") is not None)
+        bold += step * (element.tag in ("b", "strong"))
+        if piece := element.text if event == "start" else element.tail:
+            pieces.append((re.sub(r"\s+", " ", piece), links > 0, bold > 0))
+
+
+def _block(pieces: list[tuple[str, bool, bool]], level: int) -> Iterator[Block]:
+    text = "".join(piece for piece, _, _ in pieces)
+    worded = [(linked, bold) for piece, linked, bold in pieces if re.search(r"\w", piece)]
+    if level:
+        yield Block(text, level)
+    elif not all(linked for linked, _ in worded):
+        is_heading = all(bold for _, bold in worded) and looks_like_heading(text)
+        for paragraph in re.split(r"\n ?\n", text):
+            yield Block(paragraph, 6 * is_heading)
+
+
+def _within(blocks: list[Block], main: str) -> Iterator[Block]:
+    width = 24
+    runs = (
+        {main[start : start + width] for start in range(len(main))} if len(main) < 10**6 else None
+    )
+    for block in blocks:
+        key = _key(block.text)
+        if block.level or runs is None:
+            yield block
+        elif key[:width] in runs or key[-width:] in runs or (len(key) < width and key in main):
+            yield block
+
+
+def _key(text: str) -> str:
+    return re.sub(r"\W+", "", text)
