@@ -30,13 +30,16 @@ def records(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         yield place, record
 
 
-def identified(path: Path) -> Iterator[tuple[str, str, dict[str, Any]]]:
-    """As `records`, with each record's `id`, which must be there and must not recur."""
+def identified(
+    path: Path, keys: tuple[str, ...] = ("id",)
+) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    """As `records`, with each record's id: the first of `keys` that it has. None may recur."""
     seen: set[str] = set()
     for place, record in records(path):
-        if not isinstance(record.get("id"), str | int):
+        value = next((record[key] for key in keys if key in record), None)
+        if not isinstance(value, str | int):
             raise InputError(f"{place}: 'id' must be a string or an integer")
-        identifier = str(record["id"])
+        identifier = str(value)
         if identifier in seen:
             raise InputError(f"{place}: the id {identifier!r} is used twice")
         seen.add(identifier)

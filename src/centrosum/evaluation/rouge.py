@@ -49,6 +49,8 @@ class RougeSettings:
             raise InputError(f"truncate must be at least 1, not {self.truncate}")
         if self.exceptions is not None and not self.stem:
             raise InputError("an exception list is part of stemming, which is switched off")
+        if self.exceptions is not None:
+            read_exceptions(self.exceptions)
 
     @property
     def signature(self) -> str:
