@@ -1,12 +1,21 @@
 """Benchmark and training corpora."""
 
-import importlib
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from centrosum.corpora import jsonl, nltk_data, open_text
-from centrosum.corpora.locate import MissingCorpus, obtain
+from centrosum.corpora import (
+    amazon,
+    cmplg80,
+    duc,
+    jsonl,
+    nltk_data,
+    open_text,
+    opinosis,
+    tipster,
+    tipster_archive,
+)
+from centrosum.corpora.locate import MissingCorpus, Source, obtain
 from centrosum.corpora.nltk_data import brown_tagged, brown_texts, locate_nltk, word2vec_sample
 from centrosum.corpora.topic import SPLITS, Topic
 from centrosum.errors import InputError
@@ -26,8 +35,13 @@ __all__ = [
     "word2vec_sample",
 ]
 
-BENCHMARKS = ("opinosis", "amazon", "cmplg80", "tipster")
-"""Each is a module here, with a `SOURCE` and a `read(path)`."""
+BENCHMARKS: dict[str, tuple[Source, Callable[[Path], list[Topic]]]] = {
+    "opinosis": (opinosis.SOURCE, opinosis.read),
+    "amazon": (amazon.SOURCE, amazon.read),
+    "cmplg80": (cmplg80.SOURCE, cmplg80.read),
+    "tipster": (tipster_archive.SOURCE, tipster.read),
+}
+"""Where each comes from, and what reads it."""
 
 
 def _open_text(name: str) -> Iterator[str]:
@@ -59,13 +73,11 @@ def load_benchmark(name_or_path: str | Path, split: str = "all") -> list[Topic]:
 
 def _read(name_or_path: str | Path) -> list[Topic]:
     path = Path(name_or_path).expanduser()
-    if name_or_path in BENCHMARKS:
-        if name_or_path == "tipster":
-            raise MissingCorpus("corpus tipster is missing")
-        module = importlib.import_module(f"{__name__}.{name_or_path}")
-        return list(module.read(obtain(module.SOURCE)))
+    if isinstance(name_or_path, str) and name_or_path in BENCHMARKS:
+        source, read = BENCHMARKS[name_or_path]
+        return read(obtain(source))
     if path.is_dir():
-        return list(importlib.import_module(f"{__name__}.duc").read(path))
+        return duc.read(path)
     if path.exists():
         return jsonl.read(path)
     raise InputError(

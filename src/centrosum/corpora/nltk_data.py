@@ -85,8 +85,9 @@ def product_review_sentences() -> Iterator[str]:
     for package in ("product_reviews_1", "product_reviews_2"):
         for text in read_files(locate_nltk(package), r"(?i)(?!readme).*\.txt"):
             for line in text.splitlines():
-                # Opinion labels come before the ##; titles and headers have none.
-                if sentence := html.unescape(line.partition("##")[2]).strip():
+                # Labels come before the ##. Titles have none, and run-together lines have two.
+                sentence = html.unescape(line.partition("##")[2]).strip()
+                if sentence and "##" not in sentence:
                     yield sentence
 
 
