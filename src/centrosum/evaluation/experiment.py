@@ -103,6 +103,7 @@ def _parse(name: str, content: Any) -> Experiment:
     _require_distinct([entry.name for entry in entries], "systems")
     _require_distinct([Path(corpus).stem for corpus in corpora], "corpora")
     for entry, (corpus, length) in product(entries, corpora.items()):
+        _require_known(entry.corpora or (), corpora, "corpus")
         if entry.corpora is None or corpus in entry.corpora:
             tried = [{entry.tune[0]: value} for value in entry.tune[1]] if entry.tune else [{}]
             for setting in tried:
@@ -137,9 +138,12 @@ def _table(block: Any, entries: list[Entry]) -> Table:
     given = _mapping(block, "a table", [field.name for field in fields(Table)])
     _require_types(given, Table(""))
     table = Table(**{"name": "table", **given})
+    names = [entry.name for entry in entries]
+    for corpus, figures in table.published.items():
+        _require_known(_mapping(figures, f"published {corpus}"), names, "system")
     _require_known(table.columns, COLUMNS, "column")
     _require_known([table.measure], Score._fields, "measure")
-    _require_known(table.against, [entry.name for entry in entries], "system")
+    _require_known(table.against, names, "system")
     axes = [table.down, table.across] if table.across else []
     used = sorted({label for entry in entries for label in entry.labels})
     _require_known([*table.where, *table.baseline, *table.minus, *axes], used, "label")
@@ -152,10 +156,9 @@ def _table(block: Any, entries: list[Entry]) -> Table:
 
 def _rouge(block: Any) -> RougeSettings:
     given = _mapping(block, "rouge", [field.name for field in fields(RougeSettings)])
-    if "exceptions" in given:
-        given["exceptions"] = Path(str(given["exceptions"]))
-    _require_types(given, RougeSettings(truncate=1, exceptions=Path()))
-    return RougeSettings(**given)
+    exceptions = given.pop("exceptions", None)
+    _require_types(given, RougeSettings(truncate=1))
+    return RougeSettings(**given, exceptions=Path(str(exceptions)) if exceptions else None)
 
 
 def _mapping(value: Any, what: str, keys: Collection[str] | None = None) -> dict[str, Any]:
@@ -169,7 +172,7 @@ def _mapping(value: Any, what: str, keys: Collection[str] | None = None) -> dict
 
 def _require_known(given: Collection[Any], known: Collection[str], what: str) -> None:
     for value in given:
-        if value not in known:
+        if value not in list(known):
             raise InputError(f"unknown {what}: '{value}' (known: {', '.join(known)})")
 
 

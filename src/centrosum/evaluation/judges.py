@@ -17,6 +17,7 @@ from centrosum.evaluation.models import load_model
 from centrosum.text.tokens import content_stems, tidy, words
 
 _UNKNOWN = re.compile(r"(?i:[<\[(⟨] ?unk ?[>\])⟩])|\bUNK\b|\bUUUNKKK\b")
+_CLITIC_GAP = re.compile(r" ?['’] ?(?=(?:s|t|m|d|re|ve|ll)\b)", re.IGNORECASE)
 _CLOSEST = 3
 
 
@@ -79,7 +80,8 @@ def shares(verdicts: Sequence[Verdict]) -> dict[str, float]:
 
 def _bare(text: str) -> str:
     """Lower-cased words, with a space at each end so that `in` matches whole words only."""
-    return f" {' '.join(words(tidy(text)))} ".replace("'", "")
+    joined = _CLITIC_GAP.sub("", tidy(text))
+    return f" {' '.join(words(joined))} ".replace("'", "")
 
 
 def gpt2_loss(text: str) -> tuple[float, int]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from centrosum.corpora import Topic
 from centrosum.errors import InputError
+from centrosum.selection import selector_names
 from centrosum.text.document import Document
 from centrosum.training.encoders import ensure_built
 
@@ -49,6 +50,9 @@ class System:
                 raise InputError(f"{field.name} must be at least 1, not {value}")
         if self.words and self.sentences:
             raise InputError("give a length in words or in sentences, not both")
+        if self.selector not in (None, *selector_names()):
+            known = ", ".join(selector_names())
+            raise InputError(f"unknown selector '{self.selector}': choose from {known}")
         if self.peer is not None:
             self._check_peer()
 
