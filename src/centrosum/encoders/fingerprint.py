@@ -35,6 +35,12 @@ class Fingerprint:
         label = f"{self.model}\0{self.pooling}\0{self.probes.shape}".encode()
         return hashlib.sha256(label + rounded.tobytes()).hexdigest()[:16]
 
+    @property
+    def unrelated(self) -> float:
+        """The mean cosine between the probes, which have nothing in common."""
+        cosines = unit(self.probes) @ unit(self.probes).T
+        return float(np.clip(cosines[np.triu_indices(len(cosines), 1)].mean(), 0, 0.99))
+
     def matches(self, other: "Fingerprint") -> bool:
         if self.pooling != other.pooling or self.probes.shape != other.probes.shape:
             return False

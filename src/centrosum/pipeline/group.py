@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from centrosum.arrays import Integers
+from centrosum.arrays import Integers, Vectors, unit
+from centrosum.selection.problem import Budget, Problem
 from centrosum.summary import Evidence
 from centrosum.text.document import Document
 from centrosum.text.splitting import split_sentences
@@ -55,6 +56,18 @@ class Group:
             self.documents[rows],
             self.positions[rows],
             self.spans[rows],
+        )
+
+    def problem(self, vectors: Vectors, budget: Budget) -> Problem:
+        return Problem(
+            self.texts,
+            vectors,
+            np.array([len(text.split()) for text in self.texts]),
+            self.counts,
+            self.documents,
+            self.positions,
+            unit(self.counts @ vectors),
+            budget,
         )
 
     def evidence(self, row: int) -> Evidence:

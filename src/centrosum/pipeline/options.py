@@ -6,6 +6,7 @@ from numbers import Integral
 
 from centrosum.errors import InputError
 from centrosum.selection import CLUSTERERS, selector_names
+from centrosum.selection.problem import Budget
 
 _SHIPPED_SPACE = ("minilm", "minilm-int8", "all-MiniLM-L6-v2")
 
@@ -50,6 +51,14 @@ def resolve(
     if decoding == "plain":
         selector = selector or "kmeans"
     return Method(obstacle is None, None if selector == "consensus" else selector)
+
+
+def budget(words: int | None, sentences: int | None) -> Budget:
+    require_count("words", words)
+    require_count("sentences", sentences)
+    if words is not None and sentences is not None:
+        raise InputError("give a length in words or in sentences, not both")
+    return Budget(words, sentences)
 
 
 def _in_shipped_space(encoder: str | None) -> bool:

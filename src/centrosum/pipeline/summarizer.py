@@ -1,29 +1,31 @@
 """The public `Summarizer`."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from centrosum.arrays import Vectors, best_first, unit
-from centrosum.decoder import search
-from centrosum.encoders import DEFAULT_ENCODER, load_encoder
+from centrosum.arrays import Vectors
+from centrosum.encoders import DEFAULT_ENCODER
 from centrosum.encoders.base import Encoder
+from centrosum.encoders.fingerprint import fingerprint
 from centrosum.encoders.transformer import MULTILINGUAL
 from centrosum.errors import InputError
 from centrosum.files import shipped
-from centrosum.pipeline import options
-from centrosum.pipeline.clusters import Cluster, ranked_clusters, represent, top_up
-from centrosum.pipeline.draft import Draft, extracted
+from centrosum.pipeline import options, two_stages
+from centrosum.pipeline.drafting import Drafter, top_up
 from centrosum.pipeline.group import Group
-from centrosum.pipeline.support import assign_themes, map_points, with_evidence
-from centrosum.pipeline.writer import Writer, open_writer
+from centrosum.pipeline.query import matches, rough_matches
+from centrosum.pipeline.support import arrange, map_points, with_evidence
+from centrosum.pipeline.writer import open_encoder, open_writer
 from centrosum.readers import as_documents, group_documents
-from centrosum.selection import CLUSTERERS, COMPOSERS, load_clusterer, load_composer, load_selector
 from centrosum.selection.problem import Budget, Problem
+from centrosum.selection.stance import praise_direction
+from centrosum.selection.survey import Survey
+from centrosum.selection.themes import natural_length
 from centrosum.summary import Summary
 from centrosum.text.language import check_language
 
@@ -31,6 +33,24 @@ _ENCODED_PER_REPORT = 1024
 
 
 class Summarizer:
+    """Loads its models once, then summarizes any number of groups.
+
+    Args:
+        mode: "abstractive" or "extractive". By default abstractive, where the other options allow.
+        encoder: An encoder's name, or a sentence-transformers model or folder.
+        selector: How sentences or clusters are chosen; by default, by consensus.
+        checkpoint: A trained decoder's folder. It brings its own encoder.
+        decoding: "grounded" holds the decoder to the input's wording; "plain" lets it run free.
+        clusters: The number of clusters for k-means.
+        bandwidth: The bandwidth for mean shift.
+        beam: The width of the decoder's beam; 1 is greedy.
+        language: A code such as "de". Beyond English, summaries are extractive.
+        document_vector: "average" of the sentence vectors, or the vector of the whole "text".
+        summary_vector: The same choice, for selectors that embed candidate summaries.
+        seed: For clustering and sampling. The same input and options give the same summary.
+        progress: Called with a stage's name, the work done and the work in all.
+    """
+
     def __init__(
         self,
         mode: str | None = None,
@@ -49,7 +69,7 @@ class Summarizer:
         progress: Callable[[str, int, int], None] | None = None,
     ) -> None:
         self._language = (language or "en").lower().replace("_", "-").split("-")[0]
-        self._method = options.resolve(
+        method = options.resolve(
             mode,
             selector,
             encoder.name if isinstance(encoder, Encoder) else encoder,
@@ -62,25 +82,20 @@ class Summarizer:
         )
         options.require_choice("document vector", document_vector, ("average", "text"))
         options.require_choice("summary vector", summary_vector, ("average", "text"))
-        self._expects_english = language is None and encoder is None
-        self._plain, self._beam = decoding == "plain", beam
+        self._expects_english = language is None and encoder is None and checkpoint is None
         self._clusters, self._bandwidth, self._seed = clusters, bandwidth, seed
         self._document_vector, self._summary_vector = document_vector, summary_vector
         self._progress = progress or (lambda stage, done, total: None)
-        self._writer: Writer | None = None
-        if self._method.abstractive or checkpoint is not None:
+        writer = None
+        if method.abstractive or checkpoint is not None:
             writer = open_writer(Path(checkpoint or shipped("checkpoints", "default")), encoder)
-            self._writer = writer if self._method.abstractive else None
             encoder = writer.encoder
-        encoder = encoder or (DEFAULT_ENCODER if self._language == "en" else MULTILINGUAL)
-        self._encoder = encoder if isinstance(encoder, Encoder) else load_encoder(encoder)
-
-    def summarize_groups(
-        self, documents: Any, *, group_by: str, text_column: str | None = None, **settings: Any
-    ) -> Iterator[Summary]:
-        read = as_documents(documents, text_column=text_column, group_by=group_by)
-        for name, members in group_documents(read):
-            yield self.summarize(members, group=name, **settings)
+        default = DEFAULT_ENCODER if self._language == "en" else MULTILINGUAL
+        self._encoder = open_encoder(encoder or default)
+        self._unrelated = fingerprint(self._encoder).unrelated
+        self._praise = praise_direction(self._encoder.encode)
+        writer = writer if method.abstractive else None
+        self._drafter = Drafter(self._encoder, method.selector, writer, decoding == "plain", beam)
 
     def summarize(
         self,
@@ -94,45 +109,75 @@ class Summarizer:
         group: str | None = None,
         with_map: bool = False,
     ) -> Summary:
-        options.require_count("words", words)
-        options.require_count("sentences", sentences)
-        if words is not None and sentences is not None:
-            raise InputError("give a length in words or in sentences, not both")
-        sources = list(as_documents(documents, text_column=text_column))
-        split = Group.split(sources, self._language, lines)
-        if not split.texts:
-            where = group or next((source.source for source in sources), None) or "the input"
+        """Summarize all of `documents` together.
+
+        Args:
+            documents: A text, a `Path`, a list of either or of dicts, or a pandas or datasets table.
+            words: A ceiling on whitespace-separated words.
+            sentences: An exact number of sentences. With neither, the length follows the input.
+            query: Summarize only what is said about this.
+            lines: Take each line as one sentence, as it stands.
+            text_column: The column that holds the text, where that is not obvious.
+            group: A name for the summary.
+            with_map: Also place a sample of the input in two dimensions, as `Summary.points`.
+        """
+        budget = options.budget(words, sentences)
+        if query is not None and not query.strip():
+            raise InputError("the query is empty")
+        split = self._split(documents, text_column, lines)
+        summary = Summary((), int(split.counts.sum()), group)
+        if query and len(split.texts) > two_stages.LARGE:
+            split = split.take(rough_matches(split.texts, query, self._encoder))
+        background = None
+        if len(split.texts) > two_stages.LARGE and self._drafter.selector is None:
+            report = partial(self._progress, "Clustering")
+            split, background = two_stages.make_shortlist(
+                split, self._encoder, budget, self._seed, report
+            )
+            summary = replace(summary, support_estimated=True)
+        problem = self._problem(split, self._encode(split.texts), budget)
+        if query:
+            rows = matches(problem, query, self._encoder.encode([query])[0])
+            if not len(rows):
+                return replace(summary, notes=(f"nothing matches the query '{query}'",))
+            split, background = split.take(rows), None
+            problem = self._problem(split, problem.vectors[rows], budget)
+        return self._write(summary, split, Survey(problem, background), with_map)
+
+    def summarize_groups(
+        self,
+        documents: Any,
+        *,
+        group_by: str,
+        words: int | None = None,
+        sentences: int | None = None,
+        query: str | None = None,
+        lines: bool = False,
+        text_column: str | None = None,
+        with_map: bool = False,
+    ) -> Iterator[Summary]:
+        """Summarize a table once for each value of the column `group_by`, in first-seen order."""
+        read = as_documents(documents, text_column=text_column, group_by=group_by)
+        for name, members in group_documents(read):
+            yield self.summarize(
+                members,
+                words=words,
+                sentences=sentences,
+                query=query,
+                lines=lines,
+                group=name,
+                with_map=with_map,
+            )
+
+    def _split(self, documents: Any, column: str | None, lines: bool) -> Group:
+        sources = list(as_documents(documents, text_column=column))
+        group = Group.split(sources, self._language, lines)
+        if not group.texts:
+            where = next((source.source for source in sources), None) or "the input"
             raise InputError(f"{where}: no text to summarize")
         if self._expects_english:
-            check_language(split.texts, self._language)
-        total = int(split.counts.sum())
-        vectors = self._encode(split.texts)
-        if query:
-            closeness = vectors @ self._encoder.encode([query])[0]
-            rows = np.flatnonzero(closeness > 0.35)
-            if not len(rows):
-                return Summary((), total, group, notes=(f"nothing matches the query '{query}'",))
-            split, vectors = split.take(rows), vectors[rows]
-        budget = Budget(words, sentences)
-        if words is None and sentences is None:
-            count = max(1, min(10, round(math.log2(len(split.texts)))))
-            budget = Budget(sentences=self._clusters or count)
-        problem = self._problem(split, vectors, budget)
-        drafts = self._draft(problem, open_ended=words is None and sentences is None)
-        if sentences:
-            drafts = top_up(problem, drafts)
-        themes = assign_themes(problem, drafts)
-        written = [
-            with_evidence(split, problem, draft, np.flatnonzero(themes == index))
-            for index, draft in enumerate(drafts)
-        ]
-        return Summary(
-            tuple(written[index] for index in best_first([0] * len(written))),
-            total,
-            group,
-            notes=() if written else (f"no sentence fits in {words} words",),
-            points=map_points(problem, themes) if with_map else (),
-        )
+            check_language(group.texts, self._language)
+        return group
 
     def _encode(self, texts: Sequence[str]) -> Vectors:
         parts = []
@@ -143,49 +188,40 @@ class Summarizer:
         return np.concatenate(parts)
 
     def _problem(self, group: Group, vectors: Vectors, budget: Budget) -> Problem:
-        document_vector = unit(group.counts @ vectors)
+        problem = replace(
+            group.problem(vectors, budget),
+            clusters=self._clusters,
+            bandwidth=self._bandwidth,
+            seed=self._seed,
+            english=self._language == "en",
+            unrelated=self._unrelated,
+            praise=self._praise,
+        )
         if self._document_vector == "text":
-            document_vector = self._encoder.encode([" ".join(group.texts)])[0]
-        as_text = self._summary_vector == "text"
-        return Problem(
-            group.texts,
-            vectors,
-            np.array([len(text.split()) for text in group.texts]),
-            group.counts,
-            group.documents,
-            group.positions,
-            document_vector,
-            budget,
-            self._encoder.encode if as_text else None,
-            self._encoder.additive(group.texts) if as_text else None,
-            self._clusters,
-            self._bandwidth,
-            self._seed,
-        )
+            whole = self._encoder.encode([" ".join(problem.with_duplicates())])[0]
+            problem = replace(problem, document_vector=whole)
+        if self._summary_vector == "text":
+            additive = self._encoder.additive(group.texts)
+            problem = replace(problem, embed=self._encoder.encode, additive=additive)
+        return problem
 
-    def _draft(self, problem: Problem, open_ended: bool) -> list[Draft]:
-        selector = self._method.selector or ("kmeans" if self._writer else "consensus")
-        if selector in CLUSTERERS:
-            clusters = ranked_clusters(problem, load_clusterer(selector)(problem))
-            if open_ended and self._bandwidth:
-                problem = replace(problem, budget=Budget(sentences=len(clusters)))
-            write = self._decode if self._writer else None
-            return represent(problem, clusters, write, fall_back=not self._plain)
-        if selector in COMPOSERS:
-            repeated = np.repeat(np.array(problem.texts, object), problem.counts).tolist()
-            texts = load_composer(selector)(repeated, problem.budget)
-            return [
-                Draft(text, "composed", self._encoder.encode([text])[0], None) for text in texts
-            ]
-        return [extracted(problem, row) for row in load_selector(selector)(problem)]
-
-    def _decode(self, clusters: Sequence[Cluster]) -> list[list[Draft]]:
-        assert self._writer is not None
-        centroids = np.stack([cluster.centroid for cluster in clusters])
-        texts = search.beam(
-            self._writer.runtime, self._writer.vocabulary, centroids, self._beam or 1, self._plain
+    def _write(self, summary: Summary, group: Group, survey: Survey, with_map: bool) -> Summary:
+        asked = survey.problem.budget
+        open_ended = asked == Budget()
+        if open_ended:
+            length = Budget(sentences=self._clusters or natural_length(survey))
+            survey.problem = replace(survey.problem, budget=length)
+        problem = survey.problem
+        drafts = self._drafter.draft(survey, open_ended)
+        if asked.sentences:
+            drafts = top_up(problem, drafts)
+        if not drafts:
+            reason = f"fits in {asked.words} words" if asked.words else "could be made"
+            return replace(summary, notes=(f"no sentence {reason}",))
+        drafts, themes = arrange(survey, drafts)
+        written = tuple(
+            with_evidence(group, problem, draft, np.flatnonzero(themes == index))
+            for index, draft in enumerate(drafts)
         )
-        return [
-            [Draft(text, "decoded", vector, None)]
-            for text, vector in zip(texts, self._encoder.encode(texts), strict=True)
-        ]
+        points = map_points(problem, themes) if with_map else ()
+        return replace(summary, sentences=written, points=points)

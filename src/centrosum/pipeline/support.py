@@ -1,36 +1,51 @@
-"""Which inputs stand behind each summary sentence."""
+"""Which inputs stand behind each summary sentence, and in what order the sentences go."""
 
 import numpy as np
 
 from centrosum.arrays import Integers, best_first
 from centrosum.pipeline.draft import Draft
 from centrosum.pipeline.group import Group
+from centrosum.selection.ordering import by_support
 from centrosum.selection.problem import Problem
+from centrosum.selection.stance import opposed
+from centrosum.selection.survey import Survey
+from centrosum.selection.themes import NEAR, NO_THEME
 from centrosum.summary import MapPoint, SummarySentence
+from centrosum.text.parsed import parse
 
-NO_THEME = -1
 _EVIDENCE = 5
 _MAP_POINTS = 300
-_NEAR = 0.45
 
 
-def assign_themes(problem: Problem, drafts: list[Draft]) -> Integers:
-    """The draft that each row supports: its cluster's, or else the nearest, if near enough."""
-    themes = np.full(len(problem.texts), NO_THEME)
-    nearest = np.full(len(problem.texts), _NEAR)
+def arrange(survey: Survey, drafts: list[Draft]) -> tuple[list[Draft], Integers]:
+    """The drafts in reading order, and the one that each input row supports, if any."""
+    problem = survey.problem
+    drafts = sorted(drafts, key=lambda draft: _place(problem, draft))
+    vectors = np.stack([draft.vector for draft in drafts])
+    stances = survey.stances_of(parse([draft.text for draft in drafts]), vectors)
+    agreement = survey.agreement(vectors, stances)
+    themes = np.where(agreement.max(axis=0) >= NEAR, agreement.argmax(axis=0), NO_THEME)
+    if any(draft.members is not None for draft in drafts):
+        themes[:] = NO_THEME
     for index, draft in enumerate(drafts):
         if draft.members is not None:
             themes[draft.members] = index
     for index, draft in enumerate(drafts):
-        if draft.members is None:
-            closeness = problem.vectors @ draft.vector
-            nearer = closeness > nearest
-            themes[nearer] = index
-            nearest[nearer] = closeness[nearer]
-    for index, draft in enumerate(drafts):
         if draft.source is not None:
             themes[draft.source] = index
-    return themes
+    if survey.prose:
+        return drafts, themes
+    supports = np.bincount(themes + 1, problem.counts, len(drafts) + 1)[1:]
+    closeness = problem.closeness(vectors, vectors)
+    order = by_support(supports, closeness, opposed(stances, stances, closeness))
+    renumbered = np.append(np.argsort(order), NO_THEME)
+    return [drafts[index] for index in order], renumbered[themes]
+
+
+def _place(problem: Problem, draft: Draft) -> tuple[int, int]:
+    """Where in its document it stands. Several documents on one story all open with the news."""
+    row = int((problem.vectors @ draft.vector).argmax()) if draft.source is None else draft.source
+    return int(problem.positions[row]), int(problem.documents[row])
 
 
 def with_evidence(group: Group, problem: Problem, draft: Draft, rows: Integers) -> SummarySentence:

@@ -10,6 +10,7 @@ from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.errors import InputError
+from centrosum.training.encoders import ensure_built
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,19 @@ class Writer:
     vocabulary: Vocabulary
 
 
+def open_encoder(encoder: str | Encoder, state: Path | None = None) -> Encoder:
+    if isinstance(encoder, Encoder):
+        return encoder
+    ensure_built(encoder, state)
+    return load_encoder(encoder, state)
+
+
 def open_writer(folder: Path, encoder: str | Encoder | None) -> Writer:
     checkpoint = load_checkpoint(folder)
     if encoder is None or encoder == checkpoint.encoder:
         state = folder / ENCODER_STATE
-        encoder = load_encoder(checkpoint.encoder, state if state.is_dir() else None)
-    elif isinstance(encoder, str):
-        encoder = load_encoder(encoder)
+        encoder = open_encoder(checkpoint.encoder, state if state.is_dir() else None)
+    encoder = open_encoder(encoder)
     if not fingerprint(encoder).matches(Fingerprint.from_json(checkpoint.fingerprint)):
         other = "a different build of it" if encoder.name == checkpoint.encoder else encoder.name
         raise InputError(

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from centrosum.arrays import Integers, Vectors
 
 
 @dataclass(frozen=True, slots=True)
 class Budget:
-    """A ceiling on words, or an exact number of sentences. Exactly one is set."""
+    """A ceiling on words, or an exact number of sentences. A selector is given exactly one."""
 
     words: int | None = None
     sentences: int | None = None
@@ -53,3 +55,15 @@ class Problem:
     clusters: int | None = None
     bandwidth: float | None = None
     seed: int = 0
+    english: bool = True
+    unrelated: float = 0.0
+    """The cosine that this encoder gives to sentences with nothing in common."""
+    praise: Vectors | None = None
+    """The direction from complaint to praise."""
+
+    def with_duplicates(self) -> list[str]:
+        return [self.texts[row] for row in np.repeat(np.arange(len(self.texts)), self.counts)]
+
+    def closeness(self, left: Vectors, right: Vectors) -> Vectors:
+        """Cosines, rescaled so that unrelated sentences are at 0 whatever the encoder."""
+        return (left @ right.T - np.float32(self.unrelated)) / np.float32(1 - self.unrelated)

@@ -1,0 +1,98 @@
+"""Why a written sentence may not stand for its source."""
+
+import re
+
+from centrosum.decoder.readings import Reading
+from centrosum.text import english
+from centrosum.text.grammar import CLAUSE, is_statement
+from centrosum.text.opinion import polarity
+from centrosum.text.parsed import Parsed
+from centrosum.text.tokens import STOP_WORDS, stem
+
+_SHORTEST = 3
+_QUOTES = frozenset('"“”`«»')
+
+
+def fault(reading: Reading, source: Parsed) -> str | None:
+    """The first check that the reading fails, or None."""
+    tokens, tags = reading.tokens(source), reading.tags(source)
+    if len(tokens) < _SHORTEST or not is_statement(tokens, tags):
+        return "is not a whole statement"
+    if _stutters(tokens):
+        return "stutters"
+    if _loses_negation(reading, source):
+        return "flips a negation"
+    if _loses_qualifier(reading, source):
+        return "drops a condition or a speaker"
+    if _changes_subject(reading, source):
+        return "moves a claim to another subject"
+    return None
+
+
+def _stutters(tokens: list[str]) -> bool:
+    content = [stem(token) for token in tokens if token not in STOP_WORDS and token[0].isalnum()]
+    doubled = any(map(str.__eq__, tokens, tokens[1:]))
+    return doubled or len(set(content)) < len(content)
+
+
+def _loses_negation(reading: Reading, source: Parsed) -> bool:
+    """A negation reaches over its clause, so nothing after one may be left out, nor it itself."""
+    first, last = reading.kept[0], reading.kept[-1]
+    negations = [index for index, token in enumerate(source.tokens) if english.is_negation(token)]
+    for index in negations:
+        if index > last:
+            break
+        if index < first:
+            # "I don't think the lid fits and the handle is loose"
+            between = source.tokens[index:first]
+            if {"but", ";", "."}.isdisjoint(between) and between[-2:] != [",", "and"]:
+                return True
+        elif not set(range(index, last + 1)) <= set(reading.kept) or not re.match(
+            r"[.]|$|,?K(?:P|Q|D[JN]*N)|,[PQ]", source.tags[last + 1 :]
+        ):
+            return True
+    # A verdict that the rest of the sentence takes back: "looks great, but it broke".
+    verdict, rest = polarity(reading.tokens(source)), source.tokens[last + 1 :]
+    return verdict * polarity(source.tokens) < 0 or (
+        "but" in rest[:2] and verdict * polarity(rest) < 0
+    )
+
+
+def _loses_qualifier(reading: Reading, source: Parsed) -> bool:
+    tokens, kept = source.tokens, set(reading.kept)
+    first, last = reading.kept[0], reading.kept[-1]
+    if not _QUOTES.isdisjoint(tokens):
+        return True
+    # What follows qualifies this clause up to where the next main clause starts.
+    next_clause = next(
+        (
+            index
+            for index in range(last + 2, len(tokens))
+            if source.tags[index - 1] in ",.K" and CLAUSE.match(source.tags, index)
+        ),
+        len(tokens),
+    )
+    for index, token in enumerate(tokens):
+        if index in kept:
+            continue
+        if token in english.CONDITIONS and index < next_clause:
+            return True
+        own_view = index < first and not {"i", "we"}.isdisjoint(tokens[max(0, index - 3) : index])
+        if token in english.REPORTING and not (own_view and token in ("think", "say")):
+            return True
+    return False
+
+
+def _changes_subject(reading: Reading, source: Parsed) -> bool:
+    """A gap may not hide a second subject, whose numbers, names and opinions would change hands."""
+    for before, after in zip(reading.kept, reading.kept[1:], strict=False):
+        gap = source.tokens[before + 1 : after]
+        if not gap or (gap[0], gap[-1]) in (("(", ")"), (",", ",")):
+            continue
+        pronoun_for_subject = gap[-1] in ("it", "they") and source.tags[after] in "RF"
+        skipped = source.tags[before + 1 : after - pronoun_for_subject]
+        if re.search(r"[NP]R*F|Q", skipped.lstrip("IDJN")):
+            return True
+        if source.tags[after] in "NC" and re.search("[NC]", skipped):
+            return True
+    return False

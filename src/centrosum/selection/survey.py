@@ -1,0 +1,105 @@
+"""What kind of text a group is, and how much each of its sentences matters."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from centrosum.arrays import Floats, Vectors, unit
+from centrosum.selection.problem import Problem
+from centrosum.selection.stance import Stances, opposed, stances
+from centrosum.text import english
+from centrosum.text.opinion import is_opinion
+from centrosum.text.parsed import Parsed, parse
+from centrosum.text.standing import speaks_of_itself
+from centrosum.text.tokens import stem, words
+
+CENTRALITY = 1.0
+BREVITY = 0.7
+PERSONAL = 0.4
+OPINION = 1.4
+OPENING = 7.0
+OPENING_REACH = 10.0
+CLOSING = 5.0
+CLOSING_REACH = 12.0
+ANNOUNCING = 4.0
+_PROSE_SENTENCES = 6
+_FLOW = 0.02
+_CHATTER_AGAINST_FLOW = 0.15
+
+
+class Background(NamedTuple):
+    """What a wider look at a large group found, for a survey of its shortlist."""
+
+    stems: list[list[str]]
+    weights: Floats
+    prose: bool
+
+
+class Survey:
+    def __init__(self, problem: Problem, background: Background | None = None) -> None:
+        self.problem = problem
+        self._words = [words(text) for text in problem.texts]
+        self.prose = background.prose if background else self._is_prose()
+        """Running documents, as against reviews or answers, whose order means nothing."""
+        weights = problem.counts * self._prior()
+        self.centre = unit(weights @ problem.vectors)
+        centrality = problem.closeness(problem.vectors, self.centre).clip(0.05)
+        self.weights: Floats = weights * centrality**CENTRALITY
+        self.background = background or Background(
+            [[stem(word) for word in row] for row in self._words], self.weights, self.prose
+        )
+
+    @cached_property
+    def parsed(self) -> list[Parsed]:
+        return parse(self.problem.texts)
+
+    @cached_property
+    def stances(self) -> Stances:
+        return self.stances_of(self.parsed, self.problem.vectors)
+
+    def stances_of(self, sentences: Sequence[Parsed], vectors: Vectors) -> Stances:
+        if self.prose:
+            return Stances(np.zeros(len(vectors)), np.zeros(len(vectors), bool))
+        return stances([sentence.tokens for sentence in sentences], vectors, self.problem.praise)
+
+    def agreement(self, vectors: Vectors, sides: Stances) -> Vectors:
+        """The closeness of each of `vectors` to each input sentence, or 0 where they disagree."""
+        closeness = self.problem.closeness(vectors, self.problem.vectors)
+        return np.where(opposed(sides, self.stances, closeness), np.float32(0), closeness)
+
+    def _is_prose(self) -> bool:
+        """Long documents whose sentences follow on from each other, and seldom pass judgement."""
+        documents, vectors = self.problem.documents, self.problem.vectors
+        if np.median(np.bincount(documents)[documents]) < _PROSE_SENTENCES:
+            return False
+        centred = unit(vectors - vectors.mean(axis=0))
+        # Centring alone leaves any two of n vectors at a cosine of -1 / (n - 1).
+        flow = (centred[1:] * centred[:-1]).sum(axis=1).mean() + 1 / (len(vectors) - 1)
+        chatter = np.mean([_is_personal(row) or any(map(is_opinion, row)) for row in self._words])
+        return bool(flow - _CHATTER_AGAINST_FLOW * chatter > _FLOW)
+
+    def _prior(self) -> Floats:
+        if self.prose:
+            prior = _position_prior(self.problem)
+            prior *= [ANNOUNCING if speaks_of_itself(row) else 1 for row in self._words]
+        else:
+            prior = np.array([max(len(row), 6) for row in self._words], float) ** -BREVITY
+            prior *= [PERSONAL if _is_personal(row) else 1 for row in self._words]
+            prior *= [OPINION if any(map(is_opinion, row)) else 1 for row in self._words]
+        return prior
+
+
+def _is_personal(tokens: list[str]) -> bool:
+    return not english.FIRST_SINGULAR.isdisjoint(tokens)
+
+
+def _position_prior(problem: Problem) -> Floats:
+    """A document says what it is about as it opens, and a long one again as it closes."""
+    last = np.zeros(problem.documents.max() + 1)
+    np.maximum.at(last, problem.documents, problem.positions)
+    size = last[problem.documents] + 1
+    opening = np.exp(-problem.positions / np.minimum(OPENING_REACH, size / 6))
+    closing = np.exp((problem.positions + 1 - size) / CLOSING_REACH) * np.clip(size / 50 - 1, 0, 1)
+    return np.asarray(1 + OPENING * opening + CLOSING * closing)

@@ -1,0 +1,84 @@
+"""Themes: clusters, ranked by how much of the input each one adds to those before it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from centrosum.arrays import Floats, Integers, Vectors, best_first, unit
+from centrosum.selection.problem import Problem
+from centrosum.selection.survey import Survey
+
+NO_THEME = -1
+NEAR = 0.45
+"""The closeness from which one sentence supports another."""
+_MOST_SEEDS_TRIED = 500
+_MINOR_SHARE = 0.025
+_MOST_THEMES = 20
+_MOST_FOR_PROSE = 10
+
+
+class Cluster(NamedTuple):
+    centroid: Vectors
+    members: Integers
+    """Rows, nearest to the centroid first."""
+
+
+def cluster_of(problem: Problem, weights: Floats | Integers, belongs: NDArray[np.bool_]) -> Cluster:
+    rows = np.flatnonzero(belongs)
+    centroid = unit(weights[rows] @ problem.vectors[rows])
+    return Cluster(centroid, rows[best_first(problem.vectors[rows] @ centroid)])
+
+
+def _seed_agreement(survey: Survey) -> Vectors:
+    """A row for each sentence that might start a theme, with its agreement with every input."""
+    size = len(survey.weights)
+    rows = np.unique(np.linspace(0, size - 1, _MOST_SEEDS_TRIED).round().astype(int)).tolist()
+    return survey.agreement(survey.problem.vectors[rows], survey.stances.take(rows))
+
+
+def nested_clusters(survey: Survey, counts: tuple[int, ...]) -> list[Cluster]:
+    """The distinct clusters of several partitions, coarse and fine, around the same seeds."""
+    agreement = _seed_agreement(survey)
+    unmet, weights = np.square(agreement.clip(0)), survey.weights.astype(np.float32)
+    seeds = []
+    for _ in range(min(max(counts), len(agreement))):
+        seeds.append(int((unmet @ weights).argmax()))
+        unmet = np.maximum(unmet - unmet[seeds[-1]], 0)
+    clusters = {}
+    for count in counts:
+        labels = agreement[seeds[:count]].argmax(axis=0)
+        for label in np.unique(labels):
+            belongs = labels == label
+            clusters[belongs.tobytes()] = cluster_of(survey.problem, survey.weights, belongs)
+    return list(clusters.values())
+
+
+def major_themes(survey: Survey, most: int) -> Integers:
+    """Each row's theme, numbered from the largest. Rows of minor themes have none."""
+    counts = survey.problem.counts
+    agreement = _seed_agreement(survey)
+    near = (agreement >= NEAR).astype(np.float32)
+    # Between seeds that gather the same sentences, the more central one wins.
+    pull = near * (1 + agreement)
+    left = counts.astype(np.float32)
+    seeds: list[int] = []
+    while len(seeds) < most:
+        seed = int((pull @ left).argmax())
+        if near[seed] @ left < max(2, _MINOR_SHARE * counts.sum()):
+            break
+        seeds.append(seed)
+        left = left * (1 - near[seed])
+    if not seeds:
+        return np.full(len(counts), NO_THEME)
+    return np.where(left == 0, agreement[seeds].argmax(axis=0), NO_THEME)
+
+
+def natural_length(survey: Survey) -> int:
+    """How many sentences to write where no length is given."""
+    size = int(survey.problem.counts.sum())
+    if survey.prose:
+        return min(round(0.7 * math.sqrt(size)), _MOST_FOR_PROSE)
+    most = min(round(2 + 0.5 * math.sqrt(size)), _MOST_THEMES)
+    return max(int(major_themes(survey, most).max()) + 1, min(3, math.ceil(size / 3)))

@@ -1,0 +1,61 @@
+"""Simple English statements, as patterns over the tagger's letters."""
+
+import re
+from collections.abc import Sequence
+
+from centrosum.text import english
+
+_NOUN_PHRASE = r"(?:P|D{0,2}(?:R?[JCEGSN]){0,5}N)"
+NOUN_PHRASE = re.compile(_NOUN_PHRASE)
+CLAUSE = re.compile(
+    rf"(?P<subject>{_NOUN_PHRASE}(?:[IK]{_NOUN_PHRASE}C?){{0,2}})(?=R{{0,2}}F)|(?=Q)"
+)
+"""Matches where a clause starts, and ends before its verb."""
+
+_OPEN_ENDED = re.compile(r"(?:[DKTUWISQF,]|[DS][RJEG,K]+|[IT]R+|I[R]*J|[FQ]R|,R*)$")
+_STRAY_COMMA = re.compile(
+    r"(?<![JNERVG]),|,(?![KW]|(?<=[JE],)R*[JE](?:[,K]|J*N)|(?<=N,)D?[JC]*N+[,K])"
+)
+_NEEDING_MORE = frozenset(
+    """very really so too quite pretty more most less least as such not only just even rather both
+    either neither able unable due similar close next prior compared considering including
+    regarding especially however simply mainly mostly partly been be being have having get getting make find give take""".split()
+)
+_PAIRED = {"between": ("and", "to"), "both": ("and",), "either": ("or",), "neither": ("nor",)}
+
+
+def is_statement(tokens: Sequence[str], tags: str) -> bool:
+    """Whether the words, without a closing mark, are one complete and plain clause or two."""
+    if not CLAUSE.match(tags) or "." in tags or _STRAY_COMMA.search(tags):
+        return False
+    if any(kind == "X" and token != "$" for token, kind in zip(tokens, tags, strict=True)):
+        return False
+    return _verbs_are_accounted_for(tags) and _ends_whole(tokens, tags)
+
+
+def _verbs_are_accounted_for(tags: str) -> bool:
+    """Each subordinate clause has its verb, and each further verb has a word that brings it in."""
+    verbless = re.search(r"[UW](?!T)[^FQ]*$", tags)
+    run_on = re.search(r"[FQ][^UWK]*[FQ]", tags)
+    second_subject = re.search(r"K" + _NOUN_PHRASE + r"$", tags) and re.search(r"[JE],?K[DP]", tags)
+    return not (verbless or run_on or second_subject)
+
+
+def _ends_whole(tokens: Sequence[str], tags: str) -> bool:
+    if tokens[-1] in _NEEDING_MORE and not (tokens[-1] == "pretty" and tags[-1] == "J"):
+        return False
+    if _OPEN_ENDED.search(tags) and not _ends_on_manner(tokens, tags):
+        return False
+    if tokens[-1] == "well" and len(tokens) > 1 and tokens[-2] in english.BE | {"and"}:
+        return False
+    return all(
+        not set(closers).isdisjoint(tokens[index:])
+        for index, token in enumerate(tokens)
+        for closers in [_PAIRED.get(token)]
+        if closers
+    )
+
+
+def _ends_on_manner(tokens: Sequence[str], tags: str) -> bool:
+    """As "the lid fits well" does, and "the lid is really" does not."""
+    return tags.endswith("FR") and tokens[-2] not in english.AUXILIARIES
