@@ -68,8 +68,8 @@ def _parser() -> Parser:
     parser = Parser(
         prog="centrosum summarize",
         usage="%(prog)s INPUT... [options]",
-        description="Summarize text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON or JSON Lines, "
-        "with the evidence for each sentence.",
+        description="Summarize text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON or "
+        "JSON Lines, with the evidence for each sentence.",
         epilog="example: centrosum summarize reviews.csv --group-by product --output report.html",
     )
     _add_input_flags(parser)

@@ -67,11 +67,21 @@ class Job:
                 # The openings alone may mislead; a single group is checked whole later.
                 if len(self.groups) > 1:
                     raise InputError(f"{self.name}: {error}") from None
+        self._warn_of_twins()
         pairs = list(zip(self.groups, openings, strict=True))
         self.groups = [group for group, opening in pairs if opening]
         for (name, _), opening in pairs:
             if not opening and self.rank.number == 0:
                 logger.warning("skipped %s: no text to summarize", name)
+
+    def _warn_of_twins(self) -> None:
+        """Identifiers may differ only in case, so such groups are pointed out but not merged."""
+        spellings: dict[str, str] = {}
+        for name in (name for name, _ in self.groups if name and self.rank.number == 0):
+            twin = spellings.setdefault(name.casefold(), name)
+            if twin != name:
+                logger.warning("'%s' and '%s' differ only in case, but are two groups", twin, name)
+                return
 
     def _opening(self, documents: Sequence[Document]) -> list[str]:
         language, lines = self.method["language"] or "en", self.request["lines"]

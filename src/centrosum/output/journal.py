@@ -6,7 +6,7 @@ Each rank appends to a file of its own, so ranks need a shared folder but never 
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -88,8 +88,6 @@ class Journal:
             place = 0
             with path.open("rb") as entries:
                 for line in entries:
-                    try:
+                    with suppress(ValueError):  # Half written: that group is summarized again.
                         self._places[json.loads(line)[0]] = path, place
-                    except ValueError:
-                        pass  # Half written: that group is summarized again.
                     place += len(line)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
-from centrosum.text.layout import ends_back_matter, is_back_matter, is_citation
+from centrosum.text.layout import ends_back_matter, is_back_matter, is_caption, is_citation
 from centrosum.text.wrapping import is_finished
 
 
@@ -32,7 +32,7 @@ def join_blocks(blocks: Iterable[Block], request: Request) -> Document:
             level = skipping = min(skipping or 7, level or 6)
         elif 0 < level <= skipping or ends_back_matter(text):
             skipping = 0
-        if not level and not skipping and not is_citation(text):
+        if not (level or skipping or is_citation(text) or is_caption(text)):
             prose.append((position, position + len(text)))
         parts.append(text)
         position += len(text) + 2

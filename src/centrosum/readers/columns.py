@@ -1,6 +1,7 @@
 """Which column holds the text, and how a row becomes a document."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
@@ -16,6 +17,7 @@ _TEXT_NAMES = frozenset(
 )
 # What spreadsheets, databases and pandas write in place of a missing value.
 _MISSING = frozenset(["nan", "null", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-", "--"])
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{1,2}|[^\W\d_]{2,}")
 _NOT_PROSE = re.compile(r"\S*[/@_\\]\S*|[\x21-\x7e]*\d[\x21-\x7e]*|[\[{].*[\]}]")
 
@@ -101,17 +103,13 @@ def _listed(names: Sequence[str]) -> str:
 
 def make_document(text: str, row: int | None, group: str | None, request: Request) -> Document:
     if group is not None:
-        group = " ".join(group.split()) or BLANK_GROUP
-    if not text.isascii():
-        # JSON can spell half of a surrogate pair, which no encoder or file will take.
-        text, group = _whole(text), group and _whole(group)
-    elif group and not group.isascii():
-        group = _whole(group)
-    return Document(text, request.source, row, group)
+        group = sys.intern(_whole(" ".join(group.split()))) or BLANK_GROUP
+    return Document(_whole(text), request.source, row, group)
 
 
 def _whole(text: str) -> str:
-    return re.sub("[\ud800-\udfff]", "\ufffd", text)
+    """JSON and Python can hold half of a surrogate pair, which no encoder or file will take."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def record_documents(

@@ -37,8 +37,8 @@ def decode(data: bytes, request: Request, is_html: bool = False) -> str:
 
 
 def normalize(text: str) -> str:
-    # Joined files carry a mark in the middle.
-    text = text.replace("\ufeff", "")
+    # Joined files carry a mark in the middle, and fixed-width exports pad with NUL.
+    text = text.replace("\ufeff", "").replace("\0", "")
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return text

@@ -88,7 +88,7 @@ def _binary_format(data: bytes, suffix: str, request: Request) -> str | None:
         if data.startswith(mark):
             raise request.refusal(cause)
     if suffix in _BINARY_FORMATS:
-        raise request.refusal(f"damaged, or not a {_BINARY_FORMATS[suffix].upper()} file")
+        raise request.refusal(f"damaged {_BINARY_FORMATS[suffix].upper()} file, or another format")
     return None
 
 

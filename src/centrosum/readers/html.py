@@ -2,6 +2,8 @@
 
 import logging
 import re
+import unicodedata
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +14,8 @@ from centrosum.text.document import Document
 
 MAX_NESTING = 250
 
+_PROBE = 24
+_REACH = 50_000
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {
     *_HEADINGS,
@@ -33,7 +37,9 @@ _FURNITURE = re.compile(
 
 
 def read(text: str, request: Request) -> Iterator[Document]:
-    trafilatura = import_extra("trafilatura", "documents", f"{request.source}: reading HTML")
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # about proxies for its downloader, which is never used
+        trafilatura = import_extra("trafilatura", "documents", f"{request.source}: reading HTML")
     tree = _parse(text, request)
     if tree is None:
         return
@@ -108,17 +114,17 @@ def _block(pieces: list[tuple[str, bool, bool]], level: int) -> Iterator[Block]:
 
 
 def _within(blocks: list[Block], main: str) -> Iterator[Block]:
-    width = 24
-    runs = (
-        {main[start : start + width] for start in range(len(main))} if len(main) < 10**6 else None
-    )
+    """The blocks whose start or end is in the main text, looked for in the order of the page."""
+    position = 0
     for block in blocks:
         key = _key(block.text)
-        if block.level or runs is None:
-            yield block
-        elif key[:width] in runs or key[-width:] in runs or (len(key) < width and key in main):
-            yield block
+        for probe in (key[:_PROBE], key[-_PROBE:]):
+            found = main.find(probe, max(0, position - _REACH), position + _REACH)
+            if found >= 0 or block.level:
+                position = max(position, found) + len(key) * (len(key) > _REACH // 2)
+                yield block
+                break
 
 
 def _key(text: str) -> str:
-    return re.sub(r"\W+", "", text)
+    return re.sub(r"\W+", "", unicodedata.normalize("NFKD", text))

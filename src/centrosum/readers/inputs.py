@@ -72,9 +72,7 @@ def _walk(folder: Path, seen: set[str]) -> Iterator[Path]:
     waiting = [folder]
     while waiting:
         path = waiting.pop()
-        if not os.path.isdir(path):  # noqa: PTH112
-            yield path
-        elif not os.access(path, os.R_OK | os.X_OK):
+        if not (os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK)):  # noqa: PTH112
             yield path
         elif _first_visit(path, seen):
             inside = (each for each in path.iterdir() if not _is_clutter(each.name.lower()))

@@ -48,12 +48,13 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
 def _paragraph(tokens: Sequence[Token]) -> Iterator[Block]:
     tokens = [token for token in tokens if token.type != "text" or token.content]
     kinds = [token.type for token in tokens]
-    if kinds[:3] == ["strong_open", "text", "strong_close"] and looks_like_heading(
-        tokens[1].content
+    if (
+        kinds[:3] == ["strong_open", "text", "strong_close"]
+        and looks_like_heading(tokens[1].content)
+        and (len(kinds) == 3 or kinds[3] in ("softbreak", "hardbreak"))
     ):
-        if len(kinds) == 3 or kinds[3] in ("softbreak", "hardbreak"):
-            yield Block(tokens[1].content, 6)
-            tokens = tokens[4:]
+        yield Block(tokens[1].content, 6)
+        tokens = tokens[4:]
     # A paragraph of nothing but links or code is a table of contents, a badge or a command.
     depth = 0
     for token in tokens:

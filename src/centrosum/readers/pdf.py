@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from centrosum.errors import import_extra
@@ -15,14 +15,13 @@ from centrosum.readers import limits
 from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
-from centrosum.text.layout import is_back_matter, prose_spans
+from centrosum.text.layout import is_back_matter, prose_paragraphs
 from centrosum.text.pages import without_furniture
-from centrosum.text.wrapping import is_finished, paragraphs, unwrap
+from centrosum.text.wrapping import is_finished, unwrapped
 
 _BOLD = re.compile(r"bold|black|medi|cmbx|demi", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(r"courier|mono|consolas|menlo|cmtt|sftt", re.IGNORECASE)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_CAPTION = re.compile(r"(?:Figure|Fig\.|Table) \d+[.:]")
 
 logger = logging.getLogger("centrosum")
 
@@ -115,18 +114,22 @@ def _role(line: _Line, size: float, font: str) -> str:
 
 def _paragraphs(lines: Sequence[_Line], words: set[str]) -> Iterator[Block]:
     parts = [lines[0].text]
-    drops = [above.height - below.height for above, below in zip(lines, lines[1:], strict=False)]
+    drops = [above.height - below.height for above, below in pairwise(lines)]
     usual = Counter(round(drop) for drop in drops if drop > 1).most_common(1)
     leading = max(usual[0][0] if len(drops) > 3 and usual else 0, 1.25 * lines[0].size)
     for above, line, drop in zip(lines, lines[1:], drops, strict=False):
         runs_on = line.text[0].islower() and not is_finished(above.text)
         parts += ["\n\n" if drop > 1.3 * leading and not runs_on else "\n", line.text]
     text = "".join(parts)
-    for span in prose_spans(text):
-        for paragraph in paragraphs(text, *span):
-            for start, end in unwrap(text, paragraph):
-                if not _CAPTION.match(text, start):
-                    yield Block(_joined(text[start:end], words))
+    held = ""
+    for start, end in unwrapped(text, prose_paragraphs(text)):
+        # Unlike a text file's, a page's long lines are always wrapped.
+        if len(held) > 40 and text[start].islower() and (held[-1].isalpha() or held[-1] in ",-"):
+            held += f"\n{text[start:end]}"
+        else:
+            yield Block(_joined(held, words))
+            held = text[start:end]
+    yield Block(_joined(held, words))
 
 
 def _joined(paragraph: str, words: set[str]) -> str:

@@ -70,10 +70,10 @@ def _unwrap(value: object, request: Request) -> Iterable[object]:
             for name, table in alike.items()
             for item in table
         )
-    if lists and len({len(item) for item in lists.values()}) == 1:
-        if not any(columns.is_text_name(name) for name in shared):
-            rows = zip(*lists.values(), strict=True)
-            return (shared | dict(zip(lists, row, strict=True)) for row in rows)
+    has_text = any(columns.is_text_name(name) for name in shared)
+    if len({len(item) for item in lists.values()}) == 1 and not has_text:
+        rows = zip(*lists.values(), strict=True)
+        return (shared | dict(zip(lists, row, strict=True)) for row in rows)
     return [value]
 
 

@@ -32,7 +32,7 @@ def table_documents(
     text_at, group_at = columns.choose_columns(names, sample, request)
     number = 0
     for row in chain(sample, rows):
-        if row == header and names[text_at] == row[text_at].strip():
+        if row == header and position and names[text_at] == row[text_at].strip():
             continue  # Joined exports repeat their header.
         number += 1
         text = row[text_at] if text_at < len(row) else ""
@@ -63,9 +63,10 @@ def find_header(head: Sequence[Sequence[str]], request: Request) -> int:
     ]
     # A title may be the column's name ("Reviews"), and so may a cell ("comment").
     for position in named:
-        if filled[position] * 2 > usual and not any(map(_NUMBER.fullmatch, head[position])):
-            if position <= wide or filled[position] > filled[wide] or wanted or usual == 1:
-                return position
+        could_be = filled[position] * 2 > usual and not any(map(_NUMBER.fullmatch, head[position]))
+        beats_wide = position <= wide or filled[position] > filled[wide] or wanted or usual == 1
+        if could_be and beats_wide:
+            return position
     return wide
 
 

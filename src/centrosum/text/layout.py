@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
 
 from centrosum.text.pages import without_furniture
 from centrosum.text.wrapping import BULLET, Span, is_finished, line_spans, paragraphs, unwrap
@@ -22,6 +23,7 @@ _CITATION = re.compile(
     rf"|(?:\d{{1,3}}\. )?{_AUTHOR}(?:,? ?(?:(?:and|&) )?{_AUTHOR}){{0,9}}(?: ?et al\.)?,? ?"
     r"\(?(?:19|20)\d\d[a-z]?\)?[.:,]"
 )
+_CAPTION = re.compile(r"\**(?:Figure|Fig\.|Table) \d+[.:]\**\s+[A-Z]")
 _RULE = re.compile(r"[-=_*~+| :]{3,}")
 _MARKED_HEADING = re.compile(r"#{1,6} \S|={2,} .* ={2,}$")
 _TABLE_ROW = re.compile(
@@ -30,12 +32,13 @@ _TABLE_ROW = re.compile(
 _NUMBER = re.compile(r"[-+(]?[$£€]?\d[\d.,]*[%)]?")
 _CODE = re.compile(
     r"(?:def|class) \w+.*:$|import [\w.]+(?: as \w+)?;?$|from [\w.]+ import |>>> |\$ [a-z]|#include"
-    r"|[\w.\[\]]+ ?[-+:]?= ?[^\s=]+(?:$|.*[()\[\]+*])|[\w.]+\(.*\)[;:]?$|return \S+(?: [-+*/] \S+)*$|.*(?:[{}]|\);)$"
+    r"|[\w.\[\]]+ ?[-+:]?= ?[^\s=]+(?:$|.*[()\[\]+*])"
+    r"|[\w.]+\(.*\)[;:]?$|return \S+(?: [-+*/] \S+)*$|.*(?:[{}]|\);)$"
 )
 _SAMPLE = 300
 _HEADING_WORDS = 12
-# A run of lines this long is a list of reviews, with no layout to look for.
-_LONGEST_PARAGRAPH = 5000
+_FENCES = ("```", "~~~")
+_DIGITS = "0123456789%"
 
 
 def is_back_matter(text: str) -> bool:
@@ -51,10 +54,46 @@ def is_citation(text: str) -> bool:
     return bool(_CITATION.match(text))
 
 
-def prose_spans(text: str) -> Iterator[Span]:
-    """The stretches of a plain text that may be summarized, each made of whole lines."""
-    for start, end in _page_bodies(text):
-        yield from _prose_within(text, start, end)
+def is_caption(text: str) -> bool:
+    return bool(_CAPTION.match(text))
+
+
+def prose_paragraphs(text: str) -> Iterator[list[Span]]:
+    """The lines of each paragraph of a plain text that may be summarized."""
+    has_headings = _is_article(text)
+    found = (lines for page in _page_bodies(text) for lines in paragraphs(text, *page))
+    fenced = in_references = False
+    for lines, following in pairwise(chain(found, [[]])):
+        texts = [text[left:right] for left, right in lines]
+        heading = has_headings and _opens_with_heading(text, lines, bool(following))
+        if not (heading or fenced or in_references) and _is_ordinary(texts):
+            yield lines
+            continue
+        prose = _prose_lines(texts)
+        prose[0] &= not heading
+        for index, line in enumerate(texts):
+            end = lines[index][1]
+            if line.startswith(_FENCES) and (fenced or text.find(line[:3], end) > 0):
+                fenced, prose[index] = not fenced, False
+            if is_back_matter(line) and _lists_sources(text, end):
+                in_references = True
+            elif in_references and index == 0 and _resumes_prose(texts):
+                in_references = False
+            prose[index] &= not fenced and not in_references
+        for keep, run in groupby(zip(prose, lines, strict=True), itemgetter(0)):
+            if keep:
+                yield [line for _, line in run]
+
+
+def _is_ordinary(lines: list[str]) -> bool:
+    """A quick test that most paragraphs pass, and that no table, code or list of sources does."""
+    for line in lines:
+        ends = line[-1] in ".!?"
+        if not line[0].isalpha() or not (ends or (len(line) >= 40 and line[-1] not in _DIGITS)):
+            return False
+        if not ends and ("  " in line or "\t" in line or "|" in line):
+            return False
+    return ends and not is_citation(lines[0]) and not is_caption(lines[0])
 
 
 def _page_bodies(text: str) -> Iterator[Span]:
@@ -69,38 +108,9 @@ def _page_bodies(text: str) -> Iterator[Span]:
             yield page[indices[0]][0], page[indices[-1]][1]
 
 
-def _prose_within(text: str, start: int, end: int) -> Iterator[Span]:
-    has_headings = _is_article(text, start, end)
-    fenced = in_references = False
-    for lines, following in pairwise(chain(paragraphs(text, start, end), [[]])):
-        if len(lines) > _LONGEST_PARAGRAPH:
-            yield lines[0][0], lines[-1][1]
-            continue
-        texts = [text[left:right] for left, right in lines]
-        prose = _prose_lines(texts)
-        if has_headings and prose[0] and _opens_with_heading(text, lines, following):
-            prose[0] = False
-        for index, line in enumerate(texts):
-            if line.startswith(("```", "~~~")) and (
-                fenced or text.find(line[:3], lines[index][1]) > 0
-            ):
-                fenced, prose[index] = not fenced, False
-            if len(line) < 40 and is_back_matter(line) and _lists_sources(text, lines[index][1]):
-                in_references = True
-            elif in_references and index == 0 and _resumes_prose(texts):
-                in_references = False
-            prose[index] &= not fenced and not in_references
-        first = None
-        for index, keep in enumerate([*prose, False]):
-            if keep and first is None:
-                first = index
-            elif not keep and first is not None:
-                yield lines[first][0], lines[index - 1][1]
-                first = None
-
-
 def _prose_lines(lines: list[str]) -> list[bool]:
-    if is_citation(lines[0]) and (len(lines) < 5 or sum(map(is_citation, lines)) > 1):
+    is_note = is_citation(lines[0]) or is_caption(lines[0])
+    if is_note and (len(lines) < 5 or sum(map(is_citation, lines)) > 1):
         return [False] * len(lines)
     prose = [True] * len(lines)
     rows = [len(line) < 300 and _is_table_row(line) for line in lines]
@@ -142,10 +152,10 @@ def _is_table_row(line: str) -> bool:
     return numbers >= 2 and numbers * 2 >= len(cells)
 
 
-def _is_article(text: str, start: int, end: int) -> bool:
+def _is_article(text: str) -> bool:
     """Whether the text is punctuated prose, in which a short bare line is a heading."""
     finished = bare = 0
-    for lines in islice(paragraphs(text, start, min(end, start + 200_000)), _SAMPLE):
+    for lines in islice(paragraphs(text, 0, 200_000), _SAMPLE):
         for left, right in islice(unwrap(text, lines), _SAMPLE):
             block = text[left:right]
             if is_finished(block):
@@ -156,15 +166,17 @@ def _is_article(text: str, start: int, end: int) -> bool:
     return finished > 3 * bare
 
 
-def _opens_with_heading(text: str, lines: list[Span], following: list[Span]) -> bool:
+def _opens_with_heading(text: str, lines: list[Span], is_followed: bool) -> bool:
     line = text[slice(*lines[0])]
     if len(line) > 100 or is_finished(line) or line[0].islower() or line.endswith(","):
         return False
     words = line.split()
+    if len(lines) > 1 and text[lines[1][0]].islower():
+        return False
     if len(words) > _HEADING_WORDS or re.search(r"[a-z]{2}[.!?] ", line):
         return False
     if len(lines) == 1:
-        return bool(following) and (line[0].isdigit() or not BULLET.match(line))
+        return is_followed and (line[0].isdigit() or not BULLET.match(line))
     blocks = list(islice(unwrap(text, lines[:50]), 8))
     if blocks[0] != lines[0]:
         return False

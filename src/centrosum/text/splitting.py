@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-
-import sentencex
+from itertools import chain
 
 from centrosum.errors import InputError
+from centrosum.text.boundaries import boundaries
 from centrosum.text.document import Document, Sentence
-from centrosum.text.layout import prose_spans
-from centrosum.text.wrapping import BULLET, CLOSERS, Span, line_spans, paragraphs, unwrap
+from centrosum.text.layout import prose_paragraphs
+from centrosum.text.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 
 MAX_SENTENCE_CHARACTERS = 100_000
 
@@ -20,13 +20,12 @@ _CHUNK = 180
 
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029]")
-_INNER_END = re.compile(rf"[.!?…][{re.escape(CLOSERS)}]*\s+\S|[。！？][^\s」』”）]")
-_ENCLOSING = re.compile(r"[\"“”„«»‹›‘()\[\]{}（）「」『』`]|(?<!\w)['’]|['’](?!\w)")
-_OPENERS = "“„‘([{（「『"
-# Quotations and asides that are short enough to stay inside their sentence.
-_SHORT_ASIDE = re.compile(
-    r"\([^()]{1,100}\)|\[[^\[\]]{1,100}\]|“[^“”]{1,60}”|„[^„“]{1,60}“|«[^«»]{1,60}»|»[^«»]{1,60}«"
-    r"|「[^「」]{1,30}」|(?<!\w)\"[^\"\s][^\"]{0,60}\"(?!\w)|(?<!\w)['‘][^'‘’\s][^'‘’]{0,60}['’](?!\w)"
+# Most lines of reviews are this simple, and need no splitter.
+_ONE_SENTENCE = re.compile(r"(?!Page \d)[A-Za-z][A-Za-z0-9 ,;'’$%&-]{0,280}+(?<! )[.!?]?")
+# Review sites export their line breaks as markup.
+_BREAK_TAG = re.compile(r"<br ?/?>|</?p>", re.IGNORECASE)
+_NOT_A_SENTENCE = re.compile(
+    r"<?(?:https?://|www\.)\S+|[\w.+-]+@[\w.-]+|(?:</\w+>|\x1b\[[\d;]*m)+|Page \d+(?: of \d+)?"
 )
 # Where to cut a run-on, best first.
 _CUTS = (
@@ -51,11 +50,16 @@ def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[S
         for part in ((0, len(text)),) if document.prose is None else document.prose:
             yield from (_line(document, *span) for span in line_spans(text, *part))
         return
-    language = language.replace("_", "-").partition("-")[0].lower()
-    for block in _blocks(document):
+    if language != "en":
+        language = language.replace("_", "-").partition("-")[0].lower()
+    blocks = _blocks(document)
+    for block in _between_break_tags(text, blocks) if "<" in text else blocks:
+        if simple := _ONE_SENTENCE.fullmatch(text, *block):
+            yield Sentence(simple[0], *block)
+            continue
         for start, end in _split_block(text, *block, language):
             sentence = text[start:end]
-            if _WORD_CHARACTER.search(sentence):
+            if _WORD_CHARACTER.search(sentence) and not _NOT_A_SENTENCE.fullmatch(sentence):
                 yield Sentence(sentence, start, end)
 
 
@@ -63,19 +67,22 @@ def _blocks(document: Document) -> Iterable[Span]:
     """The stretches of prose that no sentence runs across."""
     text = document.text
     if document.prose is not None:
-        return _unwrapped(text, document.prose)
-    if not _LINE_BREAK.search(text):
+        parts = (unwrapped(text, paragraphs(text, *part)) for part in document.prose)
+        return chain.from_iterable(parts)
+    if text.isprintable():
         return [(0, len(text))]
     # A short cell's first line is a review's title, and says as much as the rest.
     if document.row is not None and len(text) < _SHORTEST_ARTICLE:
-        return _unwrapped(text, [(0, len(text))])
-    return _unwrapped(text, prose_spans(text))
+        return unwrapped(text, paragraphs(text, 0, len(text)))
+    return unwrapped(text, prose_paragraphs(text))
 
 
-def _unwrapped(text: str, prose: Iterable[Span]) -> Iterator[Span]:
-    for part in prose:
-        for paragraph in paragraphs(text, *part):
-            yield from unwrap(text, paragraph)
+def _between_break_tags(text: str, blocks: Iterable[Span]) -> Iterator[Span]:
+    for start, end in blocks:
+        for tag in _BREAK_TAG.finditer(text, start, end):
+            yield start, tag.start()
+            start = tag.end()
+        yield start, end
 
 
 def _line(document: Document, start: int, end: int) -> Sentence:
@@ -92,7 +99,9 @@ def _split_block(text: str, start: int, end: int, language: str) -> Iterator[Spa
     """Split text that has no layout left in it, a window at a time to keep the time linear."""
     while start < end:
         stop = min(end, start + _WINDOW)
-        window = _LINE_BREAK.sub(" ", text[start:stop])
+        window = text[start:stop].replace("\n", " ")
+        if not window.isprintable():
+            window = _LINE_BREAK.sub(" ", window)
         spans = list(_split_window(window, language))
         if stop < end and len(spans) > 1:
             stop = start + spans.pop()[0]
@@ -100,7 +109,9 @@ def _split_block(text: str, start: int, end: int, language: str) -> Iterator[Spa
             piece = window[left:right]
             right = left + len(piece.rstrip())
             left += len(piece) - len(piece.lstrip())
-            if marker := BULLET.match(window, left, right):
+            marker = BULLET.match(window, left, right)
+            # In many languages "4." is an ordinal, and part of its sentence.
+            if marker and (language == "en" or "." not in marker.group()):
                 left = marker.end()
             yield start + left, start + right
         start = stop
@@ -108,41 +119,12 @@ def _split_block(text: str, start: int, end: int, language: str) -> Iterator[Spa
 
 def _split_window(window: str, language: str) -> Iterator[Span]:
     start = 0
-    for end in _boundaries(window, language):
+    for end in boundaries(window, language):
         if end - start > _LONG_UNPUNCTUATED:
             yield from _chunks(window, start, end)
         else:
             yield start, end
         start = end
-
-
-def _boundaries(text: str, language: str) -> Iterator[int]:
-    """Where each sentence ends; the last is the end of the text."""
-    if not _INNER_END.search(text) and text.isascii():
-        yield len(text)
-        return
-    start = 0
-    for piece in sentencex.segment(language, text):
-        if _INNER_END.search(piece) and _ENCLOSING.search(piece):
-            yield from (start + end for end in _enclosed_boundaries(piece, language))
-        start += len(piece)
-        yield start
-
-
-def _enclosed_boundaries(piece: str, language: str) -> Iterator[int]:
-    """Ends that sentencex passes over: inside long quotations, or after a stray `"` or `[`."""
-    asides = [aside.span() for aside in _SHORT_ASIDE.finditer(piece)]
-    end = 0
-    for part in sentencex.segment(language, _ENCLOSING.sub(" ", piece))[:-1]:
-        end += len(part)
-        stop = end - (len(part) - len(part.rstrip()))
-        cut = stop
-        while cut < len(piece) and piece[cut] in CLOSERS and piece[cut] not in _OPENERS:
-            cut += 1
-        # '"Is it?" he asked' goes on after the closing mark.
-        goes_on = cut > stop and piece[cut : cut + 4].lstrip()[:1].islower()
-        if not goes_on and cut < len(piece) and not any(a < cut < b for a, b in asides):
-            yield cut
 
 
 def _chunks(text: str, start: int, end: int) -> Iterator[Span]:

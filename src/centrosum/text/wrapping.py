@@ -1,29 +1,32 @@
 """Which line breaks end a sentence: hard-wrapped prose against one review a line."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 Span = tuple[int, int]
 
 CLOSERS = "\"'”’»«›‹“)]}）」』】*_"
-TERMINALS = ".!?…。！？؟।።"
+_TERMINALS = tuple(".!?…。！？؟।።")
 BULLET = re.compile(r"(?:[-*+–—]\s+|[•◦▪●‣·]\s*|\(?(?:\d{1,2}|[a-z])\)\s+|\d{1,3}\.\s+)(?=\S)")
 
-# A line without its margins, and the blank line that follows it, if there is one.
-_BREAKS = r"\n\r\f\v\x85\u2028\u2029"
-_LINE = re.compile(
-    rf"(\S(?:[^{_BREAKS}]*\S)?)(?:[^\S{_BREAKS}]*+(?:\r\n|[\n\r])?+[^\S{_BREAKS}]*+([\n\r\f\u2029]))?"
-)
+_BREAK = r"[\n\r\f\v\x85\u2028\u2029]"
+_SPACE = rf"(?:(?!{_BREAK})\s)*+"
+# A line without its margins, then the blank line that follows it, if there is one.
+_LINE = re.compile(rf"(\S[^{_BREAK[1:]}*(?<!\s)){_SPACE}(?:\r\n|[\n\r])?+{_SPACE}([\n\r\f\u2029])?")
 # Words that hardly ever end a sentence, so that a line ending in one was cut short.
 _UNFINISHED = frozenset(
     "the a an of and or but nor than because whose which whether if my your our their its into "
     "from as by very der die das den dem und oder le la les des du et el los las y il di".split()
 )
-_OFTEN_UNFINISHED = frozenset("to in on at for with that is are was were has have had".split())
+_OFTEN_UNFINISHED = frozenset(
+    "to in on at for with about that is are was were has have had".split()
+)
 # A long run of lines is judged in stretches, so that time and memory stay linear.
 _STRETCH = 200
+_MOST_LINES = 2000
 _NARROWEST_WRAP = 28
+_WIDEST_WRAP = 160
 
 
 def line_spans(text: str, start: int, end: int) -> Iterator[Span]:
@@ -36,16 +39,41 @@ def paragraphs(text: str, start: int, end: int) -> Iterator[list[Span]]:
     lines: list[Span] = []
     for line in _LINE.finditer(text, start, end):
         lines.append(line.span(1))
-        if line.lastindex == 2:
+        if line.lastindex == 2 or (len(lines) > _MOST_LINES and _may_pause(line[1], len(lines))):
             yield lines
             lines = []
     if lines:
         yield lines
 
 
+def _may_pause(line: str, count: int) -> bool:
+    return is_finished(line) or count > 2 * _MOST_LINES
+
+
 def is_finished(line: str) -> bool:
     """Whether a line ends as a sentence does."""
-    return line.rstrip(CLOSERS).endswith(tuple(TERMINALS))
+    return line.rstrip(CLOSERS).endswith(_TERMINALS)
+
+
+def unwrapped(text: str, runs: Iterable[list[Span]]) -> Iterator[Span]:
+    """The stretches of these paragraphs that no sentence runs across."""
+    held = None
+    for lines in runs:
+        for block in lines if len(lines) == 1 else unwrap(text, lines):
+            if held and text[block[0]].islower() and _breaks_off(text, *held, block[0]):
+                block = held[0], block[1]
+            elif held:
+                yield held
+            held = block
+    if held:
+        yield held
+
+
+def _breaks_off(text: str, start: int, end: int, resumed: int) -> bool:
+    """Whether a full line stops where no sentence could, as at the foot of a page."""
+    if end - start < _NARROWEST_WRAP or text[end - 1] == "," or not text[end:resumed].isspace():
+        return False
+    return _cut_short(text[end - 20 : end]) == 1 and not text[start].islower()
 
 
 def unwrap(text: str, lines: list[Span]) -> Iterator[Span]:
@@ -75,10 +103,14 @@ def _joins(lines: list[str]) -> list[bool]:
         if not is_finished(above) and not BULLET.match(below)
     ]
     if not unfinished:
+        if len(lines) > 3:
+            return [False] * len(breaks)
         # The splitter decides about "Dr." at the end of a short paragraph's line.
-        return [len(lines) <= 3 and not BULLET.match(below) for _, below in breaks]
-    if not _is_wrapped(lines, unfinished, width):
+        return [above[-1] == "." and not BULLET.match(below) for above, below in breaks]
+    if width > _WIDEST_WRAP or not _is_wrapped(lines, unfinished, width):
         return [False] * len(breaks)
+    if len(unfinished) * 2 < len(breaks):
+        return [not is_finished(above) and _runs_on(above, below, width) for above, below in breaks]
     return [_runs_on(above, below, width) for above, below in breaks]
 
 
@@ -90,21 +122,28 @@ def _is_wrapped(lines: list[str], unfinished: list[tuple[str, str]], width: int)
     if cut_short >= 0.2 and (lower >= 0.5 or full >= 0.7):
         return True
     ends = sum(map(is_finished, lines))
-    inner_ends = sum(". " in line or "。" in line for line in islice(lines, _STRETCH))
+    inner_ends = sum(". " in line or "。" in line for line in lines)
     if not ends and not inner_ends:
         tight = sum(_fills(above, below, width) for above, below in unfinished) / count
         return count >= 6 and width >= 50 and tight >= 0.95 and lower >= 0.7
     opens = not lines[0][0].islower()
     closes = is_finished(lines[-1]) or lines[-1].endswith(":")
+    if _starts_sentences_in_lower_case(lines):
+        lower = 0
     if width < _NARROWEST_WRAP:
         return opens and closes and lower == 1
     if full >= 0.8:
         # Lines of reviews can be even by chance, but each then starts as the first does.
         capitals = sum(below[0].isupper() for _, below in unfinished) / count
-        return (closes and (capitals < 0.8 or width >= 55 or inner_ends > 0)) or (
-            lower >= 0.5 and (opens or count >= 6)
-        )
-    return opens and closes and lower >= 0.5 and count <= 6 and ends <= count
+        if closes and count * 2 >= len(lines):
+            return capitals < 0.8 or width >= 55 or inner_ends > 0 or cut_short > 0
+        return lower >= 0.5 and (opens or count >= 6)
+    return opens and closes and lower > 0.6 and count <= 6 and ends <= count
+
+
+def _starts_sentences_in_lower_case(lines: list[str]) -> bool:
+    after_end = [below for above, below in pairwise(lines) if is_finished(above)]
+    return sum(line[0].islower() for line in after_end) * 4 > len(after_end)
 
 
 def _cut_short(line: str) -> float:
@@ -128,6 +167,8 @@ def _fills(above: str, below: str, width: float) -> bool:
 
 def _runs_on(above: str, below: str, width: int) -> bool:
     if BULLET.match(below):
-        # A wrap can also fall just before a number that ends a sentence.
-        return below[0].isdigit() and _cut_short(above) > 0
+        # A wrap can also fall just before a dash, or a number that ends a sentence.
+        is_dash = below[0] in "-–—" and below[2:3].islower() and not BULLET.match(above)
+        full = _fills(above, below, 0.95 * width) and above[-1].isalnum()
+        return (below[0].isdigit() and _cut_short(above) > 0) or (is_dash and full)
     return below[0].islower() or _cut_short(above) > 0 or _fills(above, below, 0.65 * width)

@@ -39,5 +39,10 @@ function point(event) {
   caption.textContent = isDot ? event.target.textContent : caption.dataset.usual;
 }
 
+function leave(event) {
+  for (const mark of event.target.querySelectorAll(".dim")) mark.classList.remove("dim");
+}
+
 document.addEventListener("pointerover", point);
 document.addEventListener("focusin", point);
+for (const section of sections) section.addEventListener("mouseleave", leave);

@@ -1,0 +1,109 @@
+"""Where sentences end: sentencex, corrected where it goes wrong on reviews and papers."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+import sentencex
+
+from centrosum.text.wrapping import CLOSERS
+
+_OPENERS = "“„‘([{（「『"
+_INNER_END = re.compile(rf"[.!?…][{re.escape(CLOSERS)}]*\s+\S|[。！？][^\s」』”）]")
+_ENCLOSING = re.compile(r"[\"“”„«»‹›‘()\[\]{}（）「」『』`]|(?<!\w)['’]|['’](?!\w)")
+# Quotations and asides that are short enough to stay inside their sentence.
+_SHORT_ASIDE = re.compile(
+    r"\([^()]{1,100}\)|\[[^\[\]]{1,100}\]|“[^“”。]{1,60}”|„[^„“]{1,60}“|«[^«»]{1,60}»|»[^«»]{1,60}«"
+    r"|“[^“”]{1,60}(?<!。)”|[「“][^「」“”]{1,15}[」”]|`[^`]{1,100}`"
+    r"|(?<!\w)\"[^\"\s][^\"]{0,60}\"(?!\w)|(?<!\w)['‘][^'‘’\s][^'‘’]{0,60}['’](?!\w)"
+)
+# sentencex takes these for abbreviations: "It works for me. Battery is fine."
+_MISSED_END = re.compile(
+    r"(?:\w['’][a-z]{1,2}|\b(?:[Mm]e|ME|[Oo]k|OK|art|arc|ill|[Nn]o|NO))\.\s+(?=[^\W\d])"
+    r"|\b(?:etc|min|sec|May|oz|lb|ft)\.\s+(?=[A-Z])|(?:\b[A-Z]\.|…)\s+(?=I\b(?!\.))"
+)
+_LIST_MARKER = re.compile(r"\s*\(?(?:\d{1,3}|[a-z])[.)]\s*")
+_PLAIN_END = re.compile(r"[a-z]{4}\. |.{4}[!?] ")
+_LAST_WORD = re.compile(r"([^\W\d]+(?:\.[^\W\d]+)*|\d+)\.\s*(\[[\d, –-]+\]\s*)?$")
+_NEVER_LAST = frozenset("Mr Mrs Ms Dr Prof vs cf viz e.g i.e E.g I.e Mme Mlle".split())
+_ABBREVIATIONS = frozenset(
+    "approx appr avg max est incl excl misc temp qty tsp tbsp lbs hrs mins secs yrs pcs pkg govt "
+    "fig figs eq eqs eqn ch chap vol vols tab sect para resp al a.m p.m".split()
+)
+_AFTER_A_TIME = re.compile(r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
+_GERMAN_ORDINAL = re.compile(r"\b(?:[aiv]o?m|zu[mr]|beim|de[mnrs]|die|das)\s+\d{1,3}\.\s*$", re.I)
+_GLUED_END = re.compile(r"(?<!www)(?<=[a-z\d).])\.[A-Z][a-z]*\b(?![./@(]\w)")
+
+
+def boundaries(text: str, language: str) -> Iterator[int]:
+    """Where each sentence of one line ends; the last is the end of the text."""
+    start = 0
+    for end in _candidates(text, language):
+        if start < end < len(text) and not _goes_on(text, start, end, language):
+            yield end
+            start = end
+    yield len(text)
+
+
+def _candidates(text: str, language: str) -> Iterator[int]:
+    start = 0
+    for piece in sentencex.segment(language, text):
+        if _INNER_END.search(piece):
+            yield from (start + end for end in _passed_over(piece, language))
+        start += len(piece)
+        yield start
+
+
+def _passed_over(piece: str, language: str) -> list[int]:
+    ends = set(_enclosed_ends(piece, language)) if _ENCLOSING.search(piece) else set()
+    if language == "en":
+        ends.update(match.end() for match in _MISSED_END.finditer(piece))
+    if not ends:
+        return []
+    ordered, whole = sorted(ends), len(piece.strip())
+    for aside in _SHORT_ASIDE.finditer(piece):
+        # A quotation that stands alone is not an aside to anything.
+        if len(aside.group()) < whole:
+            del ordered[bisect_left(ordered, aside.start() + 1) : bisect_left(ordered, aside.end())]
+    return ordered
+
+
+def _enclosed_ends(piece: str, language: str) -> Iterator[int]:
+    """sentencex never splits inside quotes or brackets, even after a stray `"` or `[`."""
+    end = 0
+    for part in sentencex.segment(language, _ENCLOSING.sub(" ", piece))[:-1]:
+        end += len(part)
+        cut = stop = end - (len(part) - len(part.rstrip()))
+        while cut < len(piece) and piece[cut] in CLOSERS and piece[cut] not in _OPENERS:
+            cut += 1
+        # '"Is it?" he asked' goes on after the closing mark.
+        if cut == stop or not piece[cut : cut + 4].lstrip()[:1].islower():
+            yield cut
+
+
+def _goes_on(text: str, start: int, end: int, language: str) -> bool:
+    """Whether the sentence that began at `start` has not ended at `end` after all."""
+    if end - start < 8 and _LIST_MARKER.fullmatch(text, start, end):
+        return start == 0 or text[end].isupper()
+    if text[end - 1] == "." and text[end].isascii() and text[end].isalnum():
+        return not _GLUED_END.match(text, end - 1)  # an address, or a name such as ASP.NET
+    if text[end - 1] == "」":
+        return text[end] in "とっ"
+    if text[end].isupper() and _PLAIN_END.match(text, max(0, end - 6)) and end > 5:
+        return False
+    tail = text[max(start, end - 24) : end]
+    if language == "de" and _GERMAN_ORDINAL.search(tail):
+        return True
+    last = _LAST_WORD.search(tail, tail.rstrip().rstrip("]").rpartition(".")[0].rfind(" ") + 1)
+    if last is None:
+        return False
+    word, following = last.group(1), text[end : end + 12].lstrip()
+    if word in _NEVER_LAST or (word == "M" and language == "fr"):
+        return True
+    if word in ("a.m", "p.m") and _AFTER_A_TIME.match(following):
+        return True
+    if last.group(2) or word.lower() in _ABBREVIATIONS:
+        # In text without capitals, a small letter says nothing.
+        cased = not text[start : start + 3].lstrip()[:1].islower()
+        return following[:1] in "0123456789([$£€?,;" or (cased and following[:1].islower())
+    return False
