@@ -6,6 +6,7 @@ vocab: restricted
 data: generic
 corpus: opinosis
 corpora: []
+exclude: []
 text_column: null
 lines: false
 domain_share: 0.75

@@ -11,6 +11,7 @@ corpora:
   - {name: state_union, weight: 1, clean: true}
   - {name: wordnet, weight: 1.5, clean: true}
   - {name: framenet_v17, weight: 1, clean: true}
+exclude: [opinosis, amazon, cmplg80, brown]
 embedding_size: 384
 hidden_size: 512
 layers: 2

@@ -47,7 +47,7 @@ def _parser() -> Parser:
     )
     others = parser.add_argument_group("other config keys (values: configs/default.yaml)")
     for key in fields(TrainingConfig):
-        if key.name != "corpora":
+        if get_origin(key.type) is not tuple:
             group = parser if key.name in _COMMON else others
             flag = f"--{key.name.replace('_', '-')}"
             group.add_argument(flag, help=key.metadata["help"], **_reading(key.type))

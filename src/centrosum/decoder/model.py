@@ -75,7 +75,14 @@ class LstmDecoder(nn.Module):
         )
         self.project = nn.Linear(shape.hidden_size, shape.embedding_size)
         self.topic = nn.Linear(shape.vector_size, shape.embedding_size, bias=False)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout
+
+    def _drop(self, states: Tensor) -> Tensor:
+        """One mask for all of a sentence's steps, since drawing masks is slow on a CPU."""
+        if not (self.training and self.dropout):
+            return states
+        ones = states.new_ones(len(states), 1, states.shape[2])
+        return states * nn.functional.dropout(ones, self.dropout)
 
     def forward(self, vectors: Tensor, ids: Tensor) -> Tensor:
         """Features (batch, time, embedding) that predict the token after each of `ids`."""
@@ -85,12 +92,12 @@ class LstmDecoder(nn.Module):
         initial = torch.tanh(self.initial(vectors)).chunk(2 * self.shape.layers, dim=-1)
         states = self.tokens(ids)
         for index, layer in enumerate(self.layers):
-            states = self.dropout(states)
+            states = self._drop(states)
             if index + 1 == self.shape.vector_layer:
                 states = torch.cat([states, context.to(states.dtype)], dim=-1)
             hidden, cell = (part[None].contiguous() for part in initial[2 * index : 2 * index + 2])
             states, _ = layer(states, (hidden, cell))
-        features: Tensor = self.project(self.dropout(states)) + self.topic(vectors)[:, None]
+        features: Tensor = self.project(self._drop(states)) + self.topic(vectors)[:, None]
         return features
 
     def logits(self, features: Tensor) -> Tensor:

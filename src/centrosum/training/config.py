@@ -1,6 +1,7 @@
 """A run's settings: configs/default.yaml, changed by another YAML file, changed by flags."""
 
 import difflib
+import json
 import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
@@ -46,6 +47,7 @@ class TrainingConfig:
     )
     corpus: str = _key("opinosis, amazon, tipster, cmplg80, or a file or folder of your own")
     corpora: tuple[Corpus, ...] = _key("corpora to train on, in place of corpus and data")
+    exclude: tuple[str, ...] = _key("corpora whose sentences are left out wherever they occur")
     text_column: str | None = _key("the column of your own table that holds the text")
     lines: bool = _key("each line of your own text is one sentence")
     domain_share: float = _key("the corpus's least share of generic data", 0, 0.99)
@@ -82,7 +84,7 @@ class TrainingConfig:
     devices: int = _key("GPUs, or CPU processes, on each node", 1, free=True)
     nodes: int = _key("machines, started by torchrun or SLURM", 1, free=True)
     accumulation: int = _key("parts in which a device takes its share of a batch", 1, free=True)
-    precision: Literal["auto", "fp32", "bf16"] = _key("auto is bf16 on a GPU", free=True)
+    precision: Literal["auto", "fp32", "bf16"] = _key("auto is bf16 if native", free=True)
     save_every: int = _key("steps between saves of the state to resume from", 1, free=True)
     half_precision_weights: bool = _key("store the checkpoint as fp16", free=True)
     output: str | None = _key("by default checkpoints/<corpus>-<vocab>-<data>", free=True)
@@ -119,7 +121,7 @@ class TrainingConfig:
 
     def settings(self) -> dict[str, Any]:
         """The keys that decide what is learned, as JSON."""
-        values = asdict(self) | {"corpora": [asdict(corpus) for corpus in self.corpora]}
+        values = json.loads(json.dumps(asdict(self)))
         return {key.name: values[key.name] for key in fields(self) if not key.metadata["free"]}
 
 
@@ -200,7 +202,9 @@ def _converted(name: str, kind: Any, value: Any) -> Any:
             raise InputError(f"{name} must be one of {', '.join(get_args(kind))}, not {value!r}")
         return value
     if get_origin(kind) is tuple and isinstance(value, list | tuple):
-        return tuple(_corpus(entry) for entry in value)
+        return tuple(_converted(name, get_args(kind)[0], entry) for entry in value)
+    if kind is Corpus:
+        return _corpus(value)
     if kind is str and isinstance(value, Path):
         return str(value)
     if kind is float and type(value) in (int, float, str):

@@ -38,8 +38,7 @@ def quiet_lightning() -> Iterator[None]:
 
 def build_trainer(config: TrainingConfig) -> pl.Trainer:
     on_gpu = _uses_gpu(config)
-    automatic = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
-    bf16 = config.precision == "bf16" or (config.precision == "auto" and automatic)
+    bf16 = config.precision == "bf16" or (config.precision == "auto" and has_bf16(on_gpu))
     # The only buffer is the frozen table, which every rank already has.
     ddp = DDPStrategy(broadcast_buffers=False, gradient_as_bucket_view=True)
     trainer = pl.Trainer(
@@ -63,6 +62,13 @@ def build_trainer(config: TrainingConfig) -> pl.Trainer:
     if on_gpu:  # Before the encoder loads, so that it takes this rank's GPU.
         torch.cuda.set_device(trainer.strategy.root_device)
     return trainer
+
+
+def has_bf16(on_gpu: bool) -> bool:
+    """Whether the hardware multiplies in bf16 itself. Emulating it is slower than fp32."""
+    if on_gpu:
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
 
 
 def _uses_gpu(config: TrainingConfig) -> bool:

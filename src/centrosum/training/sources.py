@@ -4,13 +4,13 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sentences
 from centrosum.errors import InputError
 from centrosum.files import shipped
-from centrosum.text.tokens import tidy
+from centrosum.text.tokens import tidy, words
 from centrosum.training.config import Corpus, TrainingConfig
 
 logger = logging.getLogger("centrosum")
@@ -30,6 +30,17 @@ class Source:
 
 def open_sources(config: TrainingConfig) -> list[Source]:
     """Every corpus is located here, so that a missing one is reported before any work."""
+    sources = _chosen(config)
+    if not config.exclude:
+        return sources
+    barred = {tuple(words(text)) for name in config.exclude for text in load_sentences(name)}
+    return [
+        replace(source, sentences=(s for s in source.sentences if tuple(words(s)) not in barred))
+        for source in sources
+    ]
+
+
+def _chosen(config: TrainingConfig) -> list[Source]:
     if config.corpora:
         return [_open(corpus, config) for corpus in config.corpora]
     sources = [_open(Corpus(name=config.corpus), config)]

@@ -1,0 +1,60 @@
+"""Real processes for the ranks of a job, forked from one server so that torch loads once."""
+
+import multiprocessing
+import os
+import socket
+import sys
+from pathlib import Path
+
+from training import toys
+
+from centrosum.errors import CentrosumError
+
+_context = multiprocessing.get_context("forkserver")
+_context.set_forkserver_preload(["centrosum.training.run", "torch._dynamo"])
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def _rank(keys, callbacks, environment, notes):
+    os.environ.update(environment)
+    encoder = toys.BagOfWords()
+    try:
+        toys.run(keys, *callbacks, encoder=encoder)
+    except CentrosumError as error:
+        notes.with_suffix(".error").write_text(str(error))
+        sys.exit(error.exit_status)
+    notes.with_suffix(".encoded").write_text("\n".join(encoder.encoded))
+
+
+def launch(keys, *callbacks, ranks=1):
+    """Start ranks as torchrun would, and return their exit statuses."""
+    shared = {"CENTROSUM_CACHE": os.environ["CENTROSUM_CACHE"], "OMP_NUM_THREADS": "1"}
+    if ranks > 1:
+        shared |= {
+            "TORCHELASTIC_RUN_ID": "test",
+            "MASTER_ADDR": "127.0.0.1",
+            "MASTER_PORT": str(free_port()),
+            "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
+            "WORLD_SIZE": str(ranks),
+            "LOCAL_WORLD_SIZE": str(ranks),
+            "GROUP_RANK": "0",
+        }
+    processes = []
+    for rank in range(ranks):
+        own = {"RANK": str(rank), "LOCAL_RANK": str(rank)} if ranks > 1 else {}
+        notes = Path(keys["output"]).parent / f"rank-{rank}"
+        arguments = (keys | {"devices": ranks}, callbacks, shared | own, notes)
+        processes.append(_context.Process(target=_rank, args=arguments))
+        processes[-1].start()
+    try:
+        for process in processes:
+            process.join(600)
+        return [process.exitcode for process in processes]
+    finally:
+        for process in processes:
+            process.kill()
