@@ -14,7 +14,7 @@ _COMMON = "vocab data corpus encoder output init max_steps max_minutes devices n
 
 def run(argv: list[str]) -> int:
     flags = vars(_parser().parse_args(argv))
-    overwrite = flags.pop("overwrite", False)
+    overwrite = flags.pop("overwrite", False) and not _is_restart()
     config = load_config(flags.pop("config", None), **flags)
 
     from centrosum.training.run import train
@@ -23,6 +23,12 @@ def run(argv: list[str]) -> int:
     if _is_first_process():
         print(f"centrosum summarize FILE --checkpoint {shlex.quote(str(folder))}")
     return 0
+
+
+def _is_restart() -> bool:
+    """A scheduler repeats the command as typed, when --overwrite would discard its work."""
+    counts = ("SLURM_RESTART_COUNT", "TORCHELASTIC_RESTART_COUNT")
+    return any(os.environ.get(name, "0") != "0" for name in counts)
 
 
 def _is_first_process() -> bool:

@@ -51,13 +51,9 @@ class RunFolder:
                 raise InputError(f"{error}: {_ADVICE}") from error
             self._require_same(stored, record, "a finished")
             return True
-        if self._record.exists():
-            try:
-                stored = json.loads(self._record.read_bytes())
-            except ValueError as error:
-                raise InputError(f"{self._record} is damaged: {_ADVICE}") from error
-            self._require_same(stored, record, "an unfinished")
-        else:
+        if self.has_state():
+            self._require_same(self._stored_record(), record, "an unfinished")
+        elif not self._record.exists():
             for name in (CONFIG, ENCODER_STATE):
                 if (self.path / name).exists():
                     raise InputError(f"{self.path} already holds {name}: {_ADVICE}")
@@ -76,10 +72,13 @@ class RunFolder:
             raise InputError(f"{self.path} holds {kind} run with {changes[0]}: {_ADVICE}")
 
     def stored_fingerprint(self) -> dict[str, Any] | None:
-        if not self._record.exists():
-            return None
-        fingerprint: dict[str, Any] = json.loads(self._record.read_bytes())["fingerprint"]
-        return fingerprint
+        return self._stored_record().get("fingerprint") if self.has_state() else None
+
+    def _stored_record(self) -> dict[str, Any]:
+        try:
+            return dict(json.loads(self._record.read_bytes()))
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(f"{self._record} is missing or damaged: {_ADVICE}") from error
 
     def begin(self, record: dict[str, Any], overwrite: bool) -> None:
         """Only a run's own files are ever removed."""

@@ -1,0 +1,79 @@
+import pytest
+
+from centrosum.cli.main import main
+from centrosum.errors import InputError
+from centrosum.files import shipped
+from centrosum.training.config import Corpus, load_config
+
+
+@pytest.mark.parametrize("path", sorted(shipped("configs").glob("*.yaml")), ids=lambda p: p.stem)
+def test_built_in_configs_load_from_any_folder(path, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert load_config(path) == load_config(path.stem) == load_config(f"configs/{path.name}")
+
+
+def test_defaults_and_the_papers_model():
+    assert load_config().folder.as_posix() == "checkpoints/opinosis-restricted-generic"
+    paper = load_config("paper")
+    sizes = (paper.embedding_size, paper.hidden_size, paper.layers, paper.vector_layer)
+    assert (sizes, paper.dropout) == ((1000, 1000, 2, 2), 0)
+
+
+def test_the_shipped_decoder_trains_on_no_benchmark():
+    config = load_config("shipped")
+    barred = {"opinosis", "amazon", "cmplg80", "brown"}
+    assert set(config.exclude) == barred
+    assert not barred & {corpus.name for corpus in config.corpora}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_flags_override_yaml_in_either_order(tmp_path, monkeypatch, order):
+    (tmp_path / "c.yaml").write_text("seed: 4\nlayers: 3\nlearning_rate: 1e-3\ncorpora: [brown]")
+    seen = []
+    monkeypatch.setattr("centrosum.training.run.train", lambda c, overwrite: seen.append(c))
+    flags = [f"--config={tmp_path / 'c.yaml'}", "--seed=9", "--no-tied"]
+    assert main(["train", *flags[::order]]) == 0
+    (config,) = seen
+    assert (config.seed, config.layers, config.learning_rate, config.tied) == (9, 3, 0.001, False)
+    assert config.corpora == (Corpus(name="brown"),)
+
+
+def test_a_corpus_flag_replaces_a_configs_list():
+    assert load_config("shipped", corpus="amazon").corpora == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("hiden_size: 3", "unknown key 'hiden_size' (is it 'hidden_size'?)"),
+        ("1: 2", "unknown key '1'"),
+        ("layers: 1.5", "layers must be a whole number"),
+        ("layers: true", "layers must be a whole number"),
+        ("layers:", "layers must be a whole number"),
+        ("dropout: .nan", "dropout must be a number"),
+        ("dropout: 2", "dropout must be between"),
+        ("vocab: closed", "vocab must be one of"),
+        ("max_steps: 0", "max_steps must be at least 1"),
+        ("vector_layer: 2", "vector_layer must be between"),
+        ("{devices: 4, batch_size: 4}", "batch_size must be at least 8"),
+        ("corpora: brown", "corpora must be a list"),
+        ("corpora: [{weight: 2}]", "needs a name"),
+        ("corpora: [{name: brown, wait: 2}]", "unknown key 'wait'"),
+        ("corpora: [{name: brown, weight: 0}]", "above 0"),
+        ("format_version: 2", "newer centrosum"),
+        ("- a list", "key: value"),
+        ("a: [", "c.yaml"),
+        ("seed: !!python/object/apply:os.getpid []", "c.yaml"),
+        ("init: nowhere", "no such checkpoint folder"),
+    ],
+)
+def test_a_bad_config_gets_one_line(tmp_path, capsys, text, message):
+    (tmp_path / "c.yaml").write_text(text)
+    assert main(["train", "--config", str(tmp_path / "c.yaml")]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line
+
+
+def test_a_missing_config_lists_the_built_in_ones():
+    with pytest.raises(InputError, match=r"elsewhere/smoke.yaml: no such config .*paper"):
+        load_config("elsewhere/smoke.yaml")
