@@ -17,7 +17,7 @@ from centrosum.summary import Evidence, MapPoint, Summary
 _COLOURS = 10
 _WIDTH, _HEIGHT, _MARGIN = 400, 320, 18
 # The maps share one allowance of dots, so that a page of 500 groups still opens at once.
-_DOTS_IN_PAGE, _FEWEST_DOTS, _MOST_DOTS = 20_000, 30, 600
+_DOTS_IN_PAGE, _FEWEST_DOTS, _MOST_DOTS = 15_000, 30, 600
 _LABEL_GAP = 22
 _KINDS = {"decoded": "Written", "extracted": "Quoted", "composed": "Composed"}
 

@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
+from typing import cast
 
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
@@ -44,6 +45,10 @@ def cell_text(value: object) -> str:
         return value.decode("utf-8", "replace")
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
         return "\n\n".join(value)
+    if isinstance(value, list | dict):
+        return ""
+    if getattr(value, "ndim", 0) == 1:  # a list inside a data frame
+        return cell_text(list(cast("Iterable[object]", value)))
     text = str(value)
     return "" if is_missing(text) else text
 

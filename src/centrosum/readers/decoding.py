@@ -15,6 +15,11 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+# What spreadsheets and editors save in. A wider choice makes for wilder guesses.
+_CODE_PAGES = (
+    "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp850 cp932 koi8_r mac_roman "
+    "gb18030 big5 euc_jp euc_kr".split()
+)
 _SAMPLE = 2**16
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c\x1d]")
 _DECLARED = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
@@ -23,6 +28,7 @@ _NON_ASCII_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][A-Za-z\x80-\x
 # Signs of a wrong guess at cp1252: a symbol inside a word, or a capital after a small letter.
 _MISREAD = re.compile(r"[^\W\d][¡-³µ¶¸¹¼-¿ƒ†‡ˆ‰˜\ufffd]+[^\W\d]|[a-zß-ÿ][À-ÞŠŽŒŸ]|[À-ÿ]{4}")
 _MAC_MISREAD = re.compile(r"[a-z][ŽÕÓÐÑÉ\ufffdˆ‰Š]|Ò[A-Za-z]|[a-z][—–‡ŸŒ][a-z]{1,2}\b")
+_RARE = re.compile(r"[^\w\s‘’“”–—…£€°«»•©®™¿¡]")
 
 logger = logging.getLogger("centrosum")
 
@@ -88,25 +94,28 @@ def _legacy_encoding(data: bytes, request: Request) -> str | None:
     sample = data[start : start + _SAMPLE]
     if len(sample) == _SAMPLE:
         sample = sample[: sample.rfind(b"\n") + 1] or sample
-    words = [_mixed(word) for word in _NON_ASCII_WORD.findall(sample)]
-    odd = sum(bool(_MISREAD.search(word)) for word in words)
-    mac = sum(bool(_MAC_MISREAD.search(word)) for word in words)
-    as_mac = [word.decode("mac_roman") for word in _NON_ASCII_WORD.findall(sample)]
-    if mac * 3 > len(words) and not any(
-        re.search(r"[^\w‘’“”–—…£€°«»•©®™¿¡\xa0]", w) or _MISREAD.search(w) for w in as_mac
-    ):
+    words = _NON_ASCII_WORD.findall(sample)
+    if _is_mac_roman(words):
         return "mac_roman"
+    odd = sum(bool(_MISREAD.search(_mixed(word))) for word in words)
     if odd * 5 <= len(words) or odd < 3:
         return None
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(sample).best()
+    guess = from_bytes(sample, cp_isolation=_CODE_PAGES).best()
     if guess is None:
         raise request.refusal("binary data, or text in an unknown encoding; save it as UTF-8")
-    if guess.encoding in ("cp1252", "utf_8"):
+    if guess.encoding == "cp1252":
         return None
     logger.warning("%s: not UTF-8; read as %s, which is a guess", request.source, guess.encoding)
     return guess.encoding
+
+
+def _is_mac_roman(words: list[bytes]) -> bool:
+    """Excel on a Mac saves CSV so, and a detector cannot tell from a few accents and quotes."""
+    misread = sum(bool(_MAC_MISREAD.search(_mixed(word))) for word in words)
+    as_mac = " ".join(word.decode("mac_roman") for word in words)
+    return misread * 3 > len(words) and not (_RARE.search(as_mac) or _MISREAD.search(as_mac))
 
 
 def _mixed(data: bytes) -> str:

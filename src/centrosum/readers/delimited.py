@@ -15,6 +15,7 @@ from centrosum.text.document import Document
 _DELIMITERS = "\t;,|"
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 200
+_HEADED = 2
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -36,9 +37,10 @@ def is_table(head: str, request: Request) -> bool:
     if wanted and columns.key(head.partition("\n")[0]) == columns.key(wanted):
         return True
     head = head[:20_000]
-    if any(_score(head, mark, request) > 2.7 for mark in _DELIMITERS if mark in head):
-        return True
-    return wanted is not None and max(_score(head, mark, request) for mark in _DELIMITERS) > 0.9
+    if wanted is not None:
+        return max(_score(head, mark, request) for mark in _DELIMITERS) > 0.9
+    marks = (mark for mark in _DELIMITERS if head.count(mark) > head.count(f"{mark} "))
+    return any(_score(head, mark, request) > _HEADED + 0.6 for mark in marks)
 
 
 def find_delimiter(text: str, request: Request) -> str | None:
@@ -49,6 +51,7 @@ def find_delimiter(text: str, request: Request) -> str | None:
 
 
 def _score(sample: str, delimiter: str, request: Request) -> float:
+    """The share of rows that have the usual width, plus _HEADED if a header names the text."""
     reader = csv.reader(iter_lines(sample), delimiter=delimiter, skipinitialspace=True)
     rows = list(islice((row for row in reader if "".join(row).strip()), _SAMPLE_ROWS))
     wanted = columns.key(request.text_column or request.group_by or "")
@@ -65,7 +68,7 @@ def _score(sample: str, delimiter: str, request: Request) -> float:
         return 0
     width, count = max(widths.items(), key=lambda item: (item[1], item[0]))
     if any(len(row) > 1 for row in headed):
-        return 2 + count / len(rows)
+        return _HEADED + count / len(rows)
     table = rows[next(index for index, row in enumerate(rows) if len(row) == width) :]
     # Commas in prose are followed by a space, and separators seldom are.
     spaced = sample.count(f"{delimiter} ") > 0.8 * sample.count(delimiter) and delimiter in ",;"
@@ -97,8 +100,8 @@ def _rows(text: str, delimiter: str, request: Request) -> Iterator[list[str]]:
             if delimiter in "\t\x1f":
                 # Such files are often written with no quoting at all.
                 yield from (line.rstrip("\n").split(delimiter) for line in pending)
-            elif len(pending) == 1 and pending[0].count('"') % 2 == 0:
-                yield _loose_cells(pending[0].rstrip("\n"), delimiter)
+            elif len(pending) == 1 and (cells := _loose_cells(pending[0].rstrip("\n"), delimiter)):
+                yield cells
             else:
                 raise request.refusal(
                     f"the quote opened on line {reader.line_num - len(pending) + 1} is not closed "
@@ -110,4 +113,6 @@ def _loose_cells(line: str, delimiter: str) -> list[str]:
     """Split a line whose inner quotes were not doubled, or were escaped with a backslash."""
     mark = re.escape(delimiter)
     cells = re.findall(rf'(?:^|{mark})(?:"(.{{0,5000}}?)(?<!\\)" *(?={mark}|$)|([^{mark}]*))', line)
+    if any(bare.startswith('"') and bare.count('"') % 2 for _, bare in cells):
+        return []
     return [quoted.replace('\\"', '"').replace('""', '"') or bare for quoted, bare in cells]

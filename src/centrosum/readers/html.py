@@ -14,6 +14,7 @@ from centrosum.text.document import Document
 
 MAX_NESTING = 250
 
+_SHORTEST_ARTICLE = 150
 _PROBE = 24
 _REACH = 50_000
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -48,7 +49,10 @@ def read(text: str, request: Request) -> Iterator[Document]:
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
     # Its text has lost the page's structure, so it only decides which blocks stay.
     main = _key(trafilatura.extract(tree, include_comments=False, favor_recall=True) or "")
-    yield join_blocks(_within(blocks, main) if main else blocks, request)
+    kept = list(_within(blocks, main))
+    # It finds next to nothing on a page of short reviews, which it takes for comments.
+    enough = sum(len(block.text) for block in kept if not block.level) >= _SHORTEST_ARTICLE
+    yield join_blocks(kept if enough else blocks, request)
 
 
 def _parse(text: str, request: Request) -> Any:

@@ -27,6 +27,8 @@ def load(path: Path, request: Request) -> bytes:
             data = _read_within(sys.stdin.buffer, limits.MAX_FILE_BYTES)
         elif path.stat().st_size > limits.MAX_FILE_BYTES:
             data = None
+        elif path.is_file():
+            data = path.read_bytes()
         else:
             with path.open("rb") as stream:
                 data = _read_within(stream, limits.MAX_FILE_BYTES)

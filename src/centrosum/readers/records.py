@@ -7,6 +7,7 @@ from itertools import chain
 
 from centrosum.readers import columns, limits
 from centrosum.readers.request import Request
+from centrosum.readers.table import table_documents
 from centrosum.text.document import Document
 
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")
@@ -17,7 +18,34 @@ def read(text: str, request: Request) -> Iterator[Document]:
     values = _values(text, request)
     head = [value for _, value in zip(range(2), values, strict=False)]
     items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
-    return columns.record_documents((as_record(item, request) for item in items), request)
+    if isinstance(items, list) and items and all(_is_row(item) for item in items):
+        return table_documents(
+            ([columns.cell_text(c) for c in row] for row in _lists(items)), request
+        )
+    records = (record for item in items for record in _expanded(as_record(item, request), request))
+    return columns.record_documents(records, request)
+
+
+def _is_row(item: object) -> bool:
+    return isinstance(item, list) and not any(isinstance(cell, list | dict) for cell in item)
+
+
+def _expanded(record: dict[str, object], request: Request) -> Iterable[dict[str, object]]:
+    """{"product": "lamp", "reviews": [{...}, {...}]} is one record for each review."""
+    for name, value in record.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            inner = [as_record(item, request) for item in value]
+            wanted = request.text_column
+            if wanted is None and columns.is_text_name(name):
+                holds_text = not any(
+                    isinstance(record[n], str) and columns.is_text_name(n) for n in record
+                )
+            else:
+                holds_text = wanted not in record and wanted in inner[0]
+            if holds_text:
+                outer = {other: item for other, item in record.items() if other != name}
+                return [outer | each for each in inner]
+    return (record,)
 
 
 def _values(text: str, request: Request) -> Iterator[object]:

@@ -65,7 +65,8 @@ def find_header(head: Sequence[Sequence[str]], request: Request) -> int:
     for position in named:
         could_be = filled[position] * 2 > usual and not any(map(_NUMBER.fullmatch, head[position]))
         beats_wide = position <= wide or filled[position] > filled[wide] or wanted or usual == 1
-        if could_be and beats_wide:
+        is_title = usual == 1 and position + 1 in named
+        if could_be and beats_wide and not is_title:
             return position
     return wide
 

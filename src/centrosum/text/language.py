@@ -9,11 +9,12 @@ from centrosum.errors import InputError
 _SAMPLE = 200
 _PASSAGE = 200
 _LETTERS = re.compile(r"[^\W\d_]+")
+_LATIN = re.compile("[a-zß-ɏ\ufb00-\ufb06]")
 # Common in English, even in a terse review, and seldom words of another language.
 _ENGLISH = frozenset(
     "the and of it this that with for but not very you they are were have has had be been would "
     "could should my your our their its from at which what when there than then too really just "
-    "good great well works nice love easy after out about does can she his we".split()
+    "good great well works nice love easy after out about does can she his we all".split()
 )
 
 
@@ -37,8 +38,8 @@ def check_language(texts: Sequence[str], language: str) -> None:
 
 def _plainly_english(text: str) -> bool:
     words = _LETTERS.findall(text.lower())
-    letters = sum(map(len, words))
-    if sum(len(word) for word in words if word.isascii()) < 0.7 * letters:
+    letters = "".join(words)
+    if len(_LATIN.findall(letters)) < 0.7 * len(letters):
         return False
     # A few Latin words are too little to judge by.
     return len(words) < 6 or sum(word in _ENGLISH for word in words) >= 0.08 * len(words)

@@ -96,6 +96,8 @@ def _joins(lines: list[str]) -> list[bool]:
     """For each break between these lines, whether the text runs on across it."""
     # One stray long line, such as an address, must not set the width.
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    if _is_neatly_wrapped(lines, width):
+        return [True] * (len(lines) - 1)
     breaks = list(pairwise(lines))
     unfinished = [
         (above, below)
@@ -112,6 +114,15 @@ def _joins(lines: list[str]) -> list[bool]:
     if len(unfinished) * 2 < len(breaks):
         return [not is_finished(above) and _runs_on(above, below, width) for above, below in breaks]
     return [_runs_on(above, below, width) for above, below in breaks]
+
+
+def _is_neatly_wrapped(lines: list[str], width: int) -> bool:
+    """The usual case, settled quickly: full lines, of which most start in mid-sentence."""
+    if not (50 <= width <= _WIDEST_WRAP and min(map(len, lines[:-1])) > 0.75 * width):
+        return False
+    starts = "".join([line[0] for line in lines])
+    mostly_lower = sum(map(str.islower, starts)) * 2 >= len(lines)
+    return mostly_lower and starts.isalpha() and starts[0].isupper() and is_finished(lines[-1])
 
 
 def _is_wrapped(lines: list[str], unfinished: list[tuple[str, str]], width: int) -> bool:
@@ -135,7 +146,7 @@ def _is_wrapped(lines: list[str], unfinished: list[tuple[str, str]], width: int)
     if full >= 0.8:
         # Lines of reviews can be even by chance, but each then starts as the first does.
         capitals = sum(below[0].isupper() for _, below in unfinished) / count
-        if closes and count * 2 >= len(lines):
+        if closes and count * 2 >= len(lines) - 1:
             return capitals < 0.8 or width >= 55 or inner_ends > 0 or cut_short > 0
         return lower >= 0.5 and (opens or count >= 6)
     return opens and closes and lower > 0.6 and count <= 6 and ends <= count
