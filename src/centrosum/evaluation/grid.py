@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from centrosum.corpora import Topic, load_benchmark
@@ -17,6 +18,7 @@ from centrosum.evaluation.cache import CachedEncoder
 from centrosum.evaluation.decoders import Recipe
 from centrosum.evaluation.experiment import Entry, Experiment
 from centrosum.evaluation.results import Result
+from centrosum.evaluation.rouge import rouge_n
 from centrosum.evaluation.store import Store, digest
 from centrosum.evaluation.systems import System
 from centrosum.files import shipped
@@ -40,6 +42,8 @@ class Outcome:
     system: System
     result: Result
     sweep: list[SweepPoint]
+    tuning: Result | None
+    """The chosen value's summaries of the validation split."""
     seconds: float | None
 
 
@@ -82,7 +86,7 @@ class Grid:
             if runs:
                 recipe.train(checkpoint)
             settings["checkpoint"] = str(checkpoint)
-        sweep = []
+        sweep, tuning = [], None
         if entry.tune is not None:
             option, values = entry.tune
             validation = load_benchmark(corpus, "validation")
@@ -90,13 +94,15 @@ class Grid:
                 system = entry.system(length, **settings, **{option: value})
                 if (tried := self._result(system, validation, runs)) is None:
                     return None
-                sweep.append(SweepPoint(value, tried.mean("rouge-1"), tried.mean("rouge-2")))
+                sweep.append(SweepPoint(value, *(_mean_f(tried, n) for n in (1, 2))))
             settings[option] = max(sweep, key=lambda point: point.rouge_1).value
+            tuning = self._result(entry.system(length, **settings), validation, runs)
         system = entry.system(length, **settings)
         if (result := self._result(system, topics, runs)) is None:
             return None
         seconds = self._seconds(system, topics, runs)
-        return Outcome(corpus, entry, system, replace(result, models=self.judges), sweep, seconds)
+        result = replace(result, models=self.judges)
+        return Outcome(corpus, entry, system, result, sweep, tuning, seconds)
 
     def _result(self, system: System, topics: Sequence[Topic], runs: bool) -> Result | None:
         store = self._store(system, runs)
@@ -144,3 +150,9 @@ class Grid:
     @cached_property
     def _encoders(self) -> dict[str, CachedEncoder]:
         return {}
+
+
+def _mean_f(result: Result, n: int) -> float:
+    """Without ROUGE-L, which is slow on the long summaries that a sweep passes through."""
+    pairs = zip(result.texts, result.topics, strict=True)
+    return fmean(rouge_n(text, topic.references, n, result.settings).f for text, topic in pairs)

@@ -120,11 +120,16 @@ def _matrix_cell(table: Table, outcome: Outcome | None, outcomes: Sequence[Outco
 
 
 def _samples(topic_id: str, shown: Sequence[Outcome]) -> str | None:
-    topics = shown[0].result.topics
-    index = next((index for index, topic in enumerate(topics) if topic.id == topic_id), None)
-    if index is None:
+    found = {
+        outcome.entry.name: (topic, text)
+        for outcome in shown
+        for result in filter(None, (outcome.tuning, outcome.result))
+        for topic, text in zip(result.topics, result.texts, strict=True)
+        if topic.id == topic_id
+    }
+    if not found:
         return None
-    rows = [("First reference", topics[index].references[0])]
-    rows += [(outcome.entry.name, outcome.result.texts[index]) for outcome in shown]
+    rows = [("First reference", next(iter(found.values()))[0].references[0])]
+    rows += [(name, text) for name, (_, text) in found.items()]
     header = ["System", f"Summary of {markdown.escape(topic_id)}"]
     return markdown.table(header, ([*map(markdown.escape, row)] for row in rows), left=2)
