@@ -8,8 +8,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from centrosum.corpora import load_benchmark, sentences_of
+from centrosum.corpora import Topic, load_benchmark, sentences_of
 from centrosum.evaluation.peers import PEERS
+from centrosum.evaluation.results import Result
+from centrosum.evaluation.rouge import RougeSettings
 from centrosum.evaluation.significance import interval, paired_t_test
 from centrosum.selection.problem import Budget
 
@@ -98,3 +100,10 @@ def test_the_paired_test_gives_students_own_figure():
     second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4]
     assert paired_t_test(first, second) == pytest.approx(0.002833, abs=1e-6)
     assert paired_t_test(first, first) == paired_t_test([1], [2]) == 1
+
+
+def test_scores_that_mislead_come_with_a_warning(caplog):
+    topic = Topic("a", "test", ("Чайник течёт.",), ("Чайник течёт.",), lines=True)
+    Result([topic], [[]], RougeSettings()).warn_of_blind_spots()
+    assert "1 of 1 summaries are empty" in caplog.text
+    assert "only ASCII letters" in caplog.text

@@ -104,6 +104,7 @@ def _score(flags: argparse.Namespace) -> str:
     else:
         summaries, described = summarize_all(system, topics), system.options
     result = Result(topics, summaries, settings, flags.judges)
+    result.warn_of_blind_spots()
     record = result.to_json(corpus=flags.corpus, split=flags.split, system=described)
     as_json = flags.format == "json" or (
         flags.format is None and flags.output and flags.output.suffix == ".json"

@@ -22,6 +22,7 @@ def run_and_report(grid: Grid, page: Path | None = None) -> str:
     for outcome in grid.run():
         corpus = markdown.file_name(Path(outcome.corpus).stem)
         by_corpus.setdefault(corpus, []).append(outcome)
+        outcome.result.warn_of_blind_spots()
         record = outcome.result.to_json(
             corpus=outcome.corpus,
             split=grid.split,

@@ -19,6 +19,7 @@ from centrosum.output.progress import ProgressBar
 from centrosum.text.document import Document
 
 FORMAT_VERSION = 1
+_LEAST_ASCII = 0.98
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,15 @@ class Result:
 
     def mean(self, metric: str, measure: str = "f") -> float:
         return fmean(self.values(metric, measure))
+
+    def warn_of_blind_spots(self) -> None:
+        """Say where a low score has a cause that the figures would hide."""
+        logger = logging.getLogger("centrosum")
+        if empty := self.texts.count(""):
+            logger.warning("%d of %d summaries are empty, and score 0", empty, len(self.texts))
+        letters = [c for topic in self.topics for c in "".join(topic.references) if c.isalpha()]
+        if sum(map(str.isascii, letters)) < _LEAST_ASCII * len(letters):
+            logger.warning("ROUGE-1.5.5 reads only ASCII letters, so it misreads these references")
 
     def to_json(self, **described: Any) -> dict[str, Any]:
         """`described` says what was scored: the corpus, the split and the system."""
