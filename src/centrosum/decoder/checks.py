@@ -1,15 +1,19 @@
 """Why a written sentence may not stand for its source."""
 
 import re
+from itertools import pairwise
 
-from centrosum.decoder.readings import Reading
+from centrosum.decoder.reading import Reading
 from centrosum.text import english
 from centrosum.text.grammar import CLAUSE, is_statement
-from centrosum.text.opinion import polarity
+from centrosum.text.opinion import is_opinion, polarity
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import STOP_WORDS, stem
 
 _SHORTEST = 3
+_CLAUSE_END = r"[.]|$|,?K(?:P|Q|D[JN]*N)|,[PQ]"
+_TURNS = ("but", "however", "although", "though", "yet")
+_MEASURES = frozenset("last hold weigh cost fit has have had come".split())
 _QUOTES = frozenset('"“”`«»')
 
 
@@ -18,15 +22,26 @@ def fault(reading: Reading, source: Parsed) -> str | None:
     tokens, tags = reading.tokens(source), reading.tags(source)
     if len(tokens) < _SHORTEST or not is_statement(tokens, tags):
         return "is not a whole statement"
+    if _says_too_little(tokens):
+        return "says too little"
     if _stutters(tokens):
         return "stutters"
     if _loses_negation(reading, source):
         return "flips a negation"
+    if _is_taken_back(reading, source):
+        return "keeps one side of a mixed verdict"
     if _loses_qualifier(reading, source):
         return "drops a condition or a speaker"
     if _changes_subject(reading, source):
         return "moves a claim to another subject"
     return None
+
+
+def _says_too_little(tokens: list[str]) -> bool:
+    """As "I washed it" does, once it is cut from what happened next."""
+    content = sum(token not in STOP_WORDS and token[0].isalnum() for token in tokens)
+    anecdote = tokens[0] in english.FIRST_SINGULAR and not any(map(is_opinion, tokens))
+    return content < (4 if anecdote else 2)
 
 
 def _stutters(tokens: list[str]) -> bool:
@@ -47,15 +62,24 @@ def _loses_negation(reading: Reading, source: Parsed) -> bool:
             between = source.tokens[index:first]
             if {"but", ";", "."}.isdisjoint(between) and between[-2:] != [",", "and"]:
                 return True
-        elif not set(range(index, last + 1)) <= set(reading.kept) or not re.match(
-            r"[.]|$|,?K(?:P|Q|D[JN]*N)|,[PQ]", source.tags[last + 1 :]
-        ):
-            return True
-    # A verdict that the rest of the sentence takes back: "looks great, but it broke".
-    verdict, rest = polarity(reading.tokens(source)), source.tokens[last + 1 :]
-    return verdict * polarity(source.tokens) < 0 or (
-        "but" in rest[:2] and verdict * polarity(rest) < 0
-    )
+        else:
+            whole = set(range(index, last + 1)) <= set(reading.kept)
+            if not whole or not re.match(_CLAUSE_END, source.tags[last + 1 :]):
+                return True
+    return False
+
+
+def _is_taken_back(reading: Reading, source: Parsed) -> bool:
+    """As in "looks great, but it broke". A "but" may go only where it turns to another subject."""
+    after = reading.kept[-1] + 1
+    verdict, rest = polarity(reading.tokens(source)), source.tokens[after:]
+    if verdict * polarity(source.tokens) < 0:
+        return True
+    turn = next((at for at, token in enumerate(rest) if token in _TURNS), None)
+    if turn is None or verdict * polarity(rest[turn:]) > 0:
+        return False
+    new_subject = re.match(r",?D[JN]*N+R*F", source.tags[after + turn + 1 :])
+    return not new_subject or any(map(english.is_negation, rest))
 
 
 def _loses_qualifier(reading: Reading, source: Parsed) -> bool:
@@ -85,13 +109,19 @@ def _loses_qualifier(reading: Reading, source: Parsed) -> bool:
 
 def _changes_subject(reading: Reading, source: Parsed) -> bool:
     """A gap may not hide a second subject, whose numbers, names and opinions would change hands."""
-    for before, after in zip(reading.kept, reading.kept[1:], strict=False):
+    tokens, tags = reading.tokens(source), reading.tags(source)
+    # "It hits 40 degrees in July" is not about the thing reviewed.
+    renamed = isinstance(reading.parts[1], str) and "C" in tags
+    if renamed and {stem(word) for word in _MEASURES}.isdisjoint(map(stem, tokens)):
+        return True
+    for before, after in pairwise(reading.kept):
         gap = source.tokens[before + 1 : after]
         if not gap or (gap[0], gap[-1]) in (("(", ")"), (",", ",")):
             continue
         pronoun_for_subject = gap[-1] in ("it", "they") and source.tags[after] in "RF"
         skipped = source.tags[before + 1 : after - pronoun_for_subject]
-        if re.search(r"[NP]R*F|Q", skipped.lstrip("IDJN")):
+        resumes = "" if pronoun_for_subject else source.tags[after]
+        if re.search(r"(?:^|[,.KU])(?:P|D?[JN]*N)R*F|Q", skipped + resumes):
             return True
         if source.tags[after] in "NC" and re.search("[NC]", skipped):
             return True

@@ -1,8 +1,9 @@
-"""What "it" and "they" mean in reviews, where that is plainly the thing reviewed."""
+"""What a review's sentence takes for granted: the thing that "it" means, and that thing's parts."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from centrosum.text import english
 from centrosum.text.grammar import CLAUSE, NOUN_PHRASE
@@ -10,65 +11,101 @@ from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import stem
 
 _VAGUE = frozenset(
-    """one time year day week month morning night summer winter point way thing item product price
-    purchase review reason problem issue case kind type size brand model company seller stuff""".split()
+    """one time year day week month morning night summer winter point way thing price purchase
+    review reason problem issue case kind type size brand model company seller stuff trip
+    flavor flavour version color colour style design feature part""".split()
 )
-_PRONOUNS = frozenset("it it's they they're them this these".split())
+_GENERAL = ("product", "item", "unit")
+_PRONOUNS = frozenset("it it's they they're them this these one".split())
+_PEOPLE = english.FIRST_SINGULAR | english.FIRST_PLURAL | english.SECOND_PERSON | english.HE_OR_SHE
 
 
-def referents(
+class Context(NamedTuple):
+    referent: str | None = None
+    """The thing reviewed, if the writer is still speaking of it as the sentence opens."""
+    definite: frozenset[str] = frozenset()
+    """The nouns that someone in the group puts after "the"."""
+
+
+def is_plural(noun: str) -> bool:
+    return noun.endswith("s") and not noun.endswith(("ss", "us", "is", "lens"))
+
+
+def contexts(
     sentences: Sequence[Parsed], documents: Sequence[int], positions: Sequence[int]
-) -> list[str | None]:
-    """For each sentence, the thing reviewed, if its writer was still speaking of that."""
-    thing = _thing_reviewed(sentences, documents)
-    found: list[str | None] = []
-    for row, position in enumerate(positions):
-        follows = row > 0 and (documents[row - 1], positions[row - 1] + 1) == (
-            documents[row],
-            position,
-        )
-        in_focus = position == 0 or (
-            follows and thing is not None and _stays_on(sentences[row - 1], thing, bool(found[-1]))
-        )
-        found.append(thing if in_focus else None)
+) -> list[Context]:
+    phrases = [
+        (sentence, phrase, document)
+        for sentence, document in zip(sentences, documents, strict=True)
+        for phrase in re.finditer(r"D(J*)(N+)", sentence.tags)
+    ]
+    definite = frozenset(
+        " ".join(sentence.tokens[slice(*phrase.span(2))])
+        for sentence, phrase, _ in phrases
+        if sentence.tokens[phrase.start()] == "the" and not phrase[1]
+    )
+    thing = _thing_reviewed(
+        [
+            (
+                sentence.tokens[phrase.start()],
+                sentence.text[slice(*sentence.spans[phrase.end() - 1])],
+                document,
+            )
+            for sentence, phrase, document in phrases
+        ]
+    )
+    found: list[Context] = []
+    for row, place in enumerate(zip(documents, positions, strict=True)):
+        in_focus = place[1] == 0
+        if thing and row and place == (documents[row - 1], positions[row - 1] + 1):
+            in_focus = _stays_on(sentences[row - 1], thing.lower(), bool(found[-1].referent))
+        found.append(Context(thing if in_focus else None, definite))
     return found
 
 
-def _thing_reviewed(sentences: Sequence[Parsed], documents: Sequence[int]) -> str | None:
-    """The noun that most writers put after "this" or "these"."""
-    mentions = set()
-    for sentence, document in zip(sentences, documents, strict=True):
-        for phrase in re.finditer(r"D[JN]*N", sentence.tags):
-            noun = sentence.tokens[phrase.end() - 1]
-            if sentence.tokens[phrase.start()] in ("this", "these") and noun.isalpha():
-                mentions.add((noun, document))
-    counts = Counter(noun for noun, _ in sorted(mentions) if noun.removesuffix("s") not in _VAGUE)
-    for noun, writers in counts.most_common(1):
-        rivals = sum(count for other, count in counts.items() if stem(other) != stem(noun))
-        if writers >= 2 and 2 * writers >= rivals:
-            return noun
+def _thing_reviewed(mentions: list[tuple[str, str, int]]) -> str | None:
+    """The noun that writers put after "this" or "these", unless they name several things so."""
+    pointed_at = sorted(
+        {
+            (noun.lower(), document)
+            for determiner, noun, document in mentions
+            if determiner in ("this", "these") and noun.isalpha()
+        }
+    )
+    writers = Counter(noun for noun, _ in pointed_at if noun.removesuffix("s") not in _VAGUE)
+    uses = Counter(noun.lower() for _, noun, _ in mentions)
+    specific = [noun for noun in writers if noun not in _GENERAL and uses[noun] >= 3]
+    for noun in sorted(specific or writers, key=lambda noun: -2 * writers[noun] - uses[noun])[:1]:
+        rivals = sum(writers[other] for other in specific if stem(other) != stem(noun))
+        several_writers = (
+            len({document for _, used, document in mentions if used.lower() == noun}) > 1
+        )
+        if several_writers and writers[noun] >= rivals:
+            spellings = Counter(used for _, used, _ in mentions if used.lower() == noun)
+            return noun if noun in spellings else spellings.most_common(1)[0][0]
     return None
 
 
 def _stays_on(sentence: Parsed, thing: str, in_focus: bool) -> bool:
     """Whether the sentence's last clause is about the thing, or about a person and the thing."""
     tokens, tags = sentence.tokens, sentence.tags
-    starts = [0, *(mark.end() for mark in re.finditer("[,.K]", tags))]
-    for start in starts:
-        clause = CLAUSE.match(tags, start)
-        if clause is None and start > 0:
+    for start in (0, *(mark.end() for mark in re.finditer("[,.K]", tags))):
+        if start and not CLAUSE.match(tags, start):
+            continue
+        # "It's light" and "Works well" go on about the same thing.
+        if re.match(r"R*Q", tags[start:]) and tokens[start] in _PRONOUNS:
             continue
         topic = NOUN_PHRASE.search(tags, start)
-        if tags[start : start + 1] == "Q" and tokens[start] in _PRONOUNS:
-            continue
-        person = english.FIRST_SINGULAR | english.FIRST_PLURAL | english.HE_OR_SHE
-        while topic and tokens[topic.start()] in person and topic.start() <= start:
+        while (
+            topic
+            and tokens[topic.start()] in _PEOPLE
+            and stem(tokens[topic.end() - 1]) != stem(thing)
+        ):
             topic = NOUN_PHRASE.search(tags, topic.end())
         if topic:
             head = tokens[topic.end() - 1]
-            in_focus = (
-                stem(head) == stem(thing)
-                or tokens[topic.start()] in ("this", "these")
-                or (in_focus and head in _PRONOUNS)
-            )
+            named = stem(head) == stem(thing) or head in _GENERAL
+            pointed_at = tokens[topic.start()] in ("this", "these") and head not in _VAGUE
+            circumstance = topic.start() > start and tags[topic.start() - 1] == "I"
+            in_focus = named or pointed_at or (in_focus and (head in _PRONOUNS or circumstance))
     return in_focus

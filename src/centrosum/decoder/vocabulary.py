@@ -1,5 +1,6 @@
 """The tokens that a decoder can write: a fixed list of words, or an encoder's word pieces."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Self
 
@@ -64,6 +65,7 @@ class PieceVocabulary:
     def decode(self, ids: Sequence[int]) -> str:
         text = self._tokenizer.decode(list(ids), skip_special_tokens=False)
         text = text.replace(" ' ", "'").replace(" - ", "-").replace("[UNK]", UNKNOWN)
+        text = re.sub(r"(?<=\d)\. (?=\d)", ".", text)
         return detokenize(text.split())
 
 

@@ -47,6 +47,8 @@ class MiniLm(Encoder):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = _threads()
         options.log_severity_level = 3
+        # Idle threads would otherwise keep a core from NumPy and the tokenizer.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
             return onnxruntime.InferenceSession(
                 str(self._model_file), options, providers=["CPUExecutionProvider"]

@@ -15,6 +15,8 @@ from centrosum.selection.survey import Background, Survey
 
 LARGE = 600
 """Distinct sentences above which a group is summarized in two stages."""
+KEPT = 160
+DRAWS = 180
 _SURVEYED = 8_000
 _ENCODED_AT_ONCE = 8_192
 _MOST_REPEATED = 20
@@ -39,6 +41,8 @@ def make_shortlist(
     sample = group.take(rows)
     vectors = cheap.encode(sample.texts)
     survey = Survey(sample.problem(vectors, budget))
+    # Cheap vectors tell topics apart, but say little about which sentences are central.
+    survey.background = survey.background._replace(weights=survey.prior)
 
     centroids = shortlist.mini_batch_centroids(vectors, int(np.clip(size / 60, 32, 200)), generator)
     labels = np.empty(size, np.int64)
@@ -49,10 +53,8 @@ def make_shortlist(
         labels[part] = (encoded @ centroids.T).argmax(axis=1)
     report(size, size)
 
-    typical = (vectors * centroids[labels[rows]]).sum(axis=1)
-    promise = consensus.promise(survey) * (1 + typical)
-    wanted = max(int(np.clip(size / 30, 140, 600)), needed)
-    kept = rows[shortlist.best_of_each(labels[rows], promise, wanted)]
-    draws = int(np.clip(size / 25, 160, 1200))
+    wanted = max(int(np.clip(size / 30, KEPT, 600)), needed)
+    kept = rows[shortlist.best_of_each(labels[rows], consensus.promise(survey), wanted)]
+    draws = int(np.clip(size / 25, DRAWS, 1200))
     chosen, counts = shortlist.represent_all(labels, group.counts, kept, draws, generator)
     return replace(group.take(chosen), counts=counts), survey.background

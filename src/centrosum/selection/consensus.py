@@ -27,7 +27,7 @@ _WORDS_PER_SENTENCE = 16
 _LENGTH_EXPONENTS = (0.5, 1.0)
 _OPENINGS = 6
 _LONG_SUMMARY = 200
-_SPEAKS_FOR_THEME = 0.35
+_SPEAKS_FOR_THEME = 0.5
 
 
 class Candidate(NamedTuple):
@@ -92,7 +92,9 @@ class _Chooser:
         self.merits = per_word * self.sizes + [candidate.bonus for candidate in candidates]
         self.dangling = np.zeros(len(parsed), bool)
         if problem.english:
-            self.merits -= [standing.blemishes(sentence, survey.prose) for sentence in parsed]
+            self.merits -= [
+                standing.blemishes(sentence, survey.prose, survey.typos) for sentence in parsed
+            ]
             self.dangling[:] = [
                 standing.is_dangling(sentence.tokens, sentence.tags, not survey.prose)
                 for sentence in parsed
@@ -100,7 +102,7 @@ class _Chooser:
             self.merits -= DANGLING_COST * self.dangling
 
         agreement = survey.agreement(self.vectors, self.stances)
-        self.reach = ((agreement - 0.3) / 0.4).clip(0, 1)
+        self.reach = ((agreement - 0.2) / 0.4).clip(0, 1)
         audience = survey.weights / survey.weights.sum()
         self.audience = (REACH * self.target * audience).astype(np.float32)
         self.themes = np.full(len(parsed), NO_THEME)

@@ -7,6 +7,7 @@ from centrosum.arrays import Floats, Integers, Vectors, best_first, unit
 _BATCH = 1024
 _STEPS = 24
 _RUN = 8
+CROWDING = 0.7
 
 
 def spread_sample(size: int, wanted: int, generator: np.random.Generator) -> Integers:
@@ -28,11 +29,10 @@ def mini_batch_centroids(vectors: Vectors, count: int, generator: np.random.Gene
 
 
 def best_of_each(labels: Integers, scores: Floats, wanted: int) -> Integers:
-    """The best row of every cluster, and as many more of the best overall as are wanted."""
-    ranking = best_first(scores)
-    leaders = ranking[np.unique(labels[ranking], return_index=True)[1]]
-    others = ranking[~np.isin(ranking, leaders)]
-    return np.concatenate([leaders, others[: max(0, wanted - len(leaders))]])
+    """The best rows, each worth less for every better row in its own cluster."""
+    order = np.lexsort((-scores, labels))
+    ranks = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
+    return order[best_first(scores[order] / (1 + ranks) ** CROWDING)[:wanted]]
 
 
 def represent_all(

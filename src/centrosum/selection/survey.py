@@ -12,6 +12,7 @@ from centrosum.selection.stance import Stances, opposed, stances
 from centrosum.text import english
 from centrosum.text.opinion import is_opinion
 from centrosum.text.parsed import Parsed, parse
+from centrosum.text.spelling import typos
 from centrosum.text.standing import speaks_of_itself
 from centrosum.text.tokens import stem, words
 
@@ -43,10 +44,10 @@ class Survey:
         self._words = [words(text) for text in problem.texts]
         self.prose = background.prose if background else self._is_prose()
         """Running documents, as against reviews or answers, whose order means nothing."""
-        weights = problem.counts * self._prior()
-        self.centre = unit(weights @ problem.vectors)
+        self.prior: Floats = problem.counts * self._prior()
+        self.centre = unit(self.prior @ problem.vectors)
         centrality = problem.closeness(problem.vectors, self.centre).clip(0.05)
-        self.weights: Floats = weights * centrality**CENTRALITY
+        self.weights: Floats = self.prior * centrality**CENTRALITY
         self.background = background or Background(
             [[stem(word) for word in row] for row in self._words], self.weights, self.prose
         )
@@ -54,6 +55,10 @@ class Survey:
     @cached_property
     def parsed(self) -> list[Parsed]:
         return parse(self.problem.texts)
+
+    @cached_property
+    def typos(self) -> frozenset[str]:
+        return frozenset() if self.prose else typos(self.problem.texts)
 
     @cached_property
     def stances(self) -> Stances:
@@ -65,9 +70,16 @@ class Survey:
         return stances([sentence.tokens for sentence in sentences], vectors, self.problem.praise)
 
     def agreement(self, vectors: Vectors, sides: Stances) -> Vectors:
-        """The closeness of each of `vectors` to each input sentence, or 0 where they disagree."""
-        closeness = self.problem.closeness(vectors, self.problem.vectors)
-        return np.where(opposed(sides, self.stances, closeness), np.float32(0), closeness)
+        """How far each of `vectors` says what each input sentence does; 0 where they disagree.
+
+        Half of it leaves out what the whole group shares, such as the name of the product.
+        """
+        problem = self.problem
+        closeness = problem.closeness(vectors, problem.vectors)
+        shared = (problem.counts @ problem.vectors / (problem.counts.sum() + 5)).astype(np.float32)
+        particular = unit(vectors - shared) @ unit(problem.vectors - shared).T
+        agreement = (closeness + particular) / 2
+        return np.where(opposed(sides, self.stances, closeness), np.float32(0), agreement)
 
     def _is_prose(self) -> bool:
         """Long documents whose sentences follow on from each other, and seldom pass judgement."""

@@ -11,10 +11,10 @@ from centrosum.selection.problem import Problem
 from centrosum.selection.survey import Survey
 
 NO_THEME = -1
-NEAR = 0.45
-"""The closeness from which one sentence supports another."""
+NEAR = 0.35
+"""The agreement from which one sentence supports another."""
 _MOST_SEEDS_TRIED = 500
-_MINOR_SHARE = 0.025
+_MINOR_SHARE = 0.02
 _MOST_THEMES = 20
 _MOST_FOR_PROSE = 10
 
@@ -63,13 +63,17 @@ def major_themes(survey: Survey, most: int) -> Integers:
     # Between seeds that gather the same sentences, the more central one wins.
     pull = near * (1 + agreement)
     left = counts.astype(np.float32)
+    # A new subject goes before one more side of a subject that already has a theme.
+    novelty = np.ones(len(counts), np.float32)
     seeds: list[int] = []
     while len(seeds) < most:
-        seed = int((pull @ left).argmax())
-        if near[seed] @ left < max(2, _MINOR_SHARE * counts.sum()):
+        major = near @ left >= max(2, _MINOR_SHARE * counts.sum(), math.log10(counts.sum()))
+        if not major.any():
             break
+        seed = int((major * (pull @ (left * novelty))).argmax())
         seeds.append(seed)
         left = left * (1 - near[seed])
+        novelty = np.minimum(novelty, 1 - agreement[seed].clip(0) / (2 * NEAR))
     if not seeds:
         return np.full(len(counts), NO_THEME)
     return np.where(left == 0, agreement[seeds].argmax(axis=0), NO_THEME)

@@ -21,6 +21,7 @@ _NEEDING_MORE = frozenset(
     either neither able unable due similar close next prior compared considering including
     regarding especially however simply mainly mostly partly been be being have having get getting make find give take""".split()
 )
+_MODALS = frozenset("can could will would may might must should".split())
 _PAIRED = {"between": ("and", "to"), "both": ("and",), "either": ("or",), "neither": ("nor",)}
 
 
@@ -30,15 +31,23 @@ def is_statement(tokens: Sequence[str], tags: str) -> bool:
         return False
     if any(kind == "X" and token != "$" for token, kind in zip(tokens, tags, strict=True)):
         return False
+    if any(
+        token in _MODALS and not re.match(r"R*V|$", tags[index + 1 :])
+        for index, token in enumerate(tokens)
+        if tags[index] == "F"
+    ):
+        return False
     return _verbs_are_accounted_for(tags) and _ends_whole(tokens, tags)
 
 
 def _verbs_are_accounted_for(tags: str) -> bool:
     """Each subordinate clause has its verb, and each further verb has a word that brings it in."""
-    verbless = re.search(r"[UW](?!T)[^FQ]*$", tags)
+    verbless = re.search(r"[UW](?!T)[^FQ]*$|K,?U", tags)
     run_on = re.search(r"[FQ][^UWK]*[FQ]", tags)
     second_subject = re.search(r"K" + _NOUN_PHRASE + r"$", tags) and re.search(r"[JE],?K[DP]", tags)
-    return not (verbless or run_on or second_subject)
+    # "is well made, padded straps": a list that changes from qualities to things.
+    mixed_list = re.search(r"FR*[JE]+(?:,K?|K)[RJE]*N+(?![NF]|R*F)", tags)
+    return not (verbless or run_on or second_subject or mixed_list)
 
 
 def _ends_whole(tokens: Sequence[str], tags: str) -> bool:

@@ -1,9 +1,10 @@
 """Whether an English sentence can be understood when it stands alone in a summary."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from centrosum.text import english
+from centrosum.text.grammar import CLAUSE
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import STOP_WORDS, stem, words
 
@@ -59,11 +60,14 @@ def points_elsewhere(tokens: Sequence[str]) -> bool:
 def is_whole(text: str, tags: str) -> bool:
     """Whether it is a statement with a subject and a verb, that starts and ends cleanly."""
     return bool(
-        re.search(r"[NPCGJ].*F|Q", tags)
-        and not re.match(r"R*[FV]", tags)
+        (
+            CLAUSE.match(tags.lstrip(".R,"))
+            or re.match(r"[IUTGDCN].*(?:[NPC,.]R*F|Q)", tags.lstrip("R,"))
+        )
         and re.match(r"[\w\"'“‘$£€]", text)
-        and not re.search(r"[,:;?]\W*$|,\s*[,.]", text)
+        and not re.search(r"[,:;?]\W*$|,\s*[,.]|\.\.|!!", text)
         and not re.search(r"[DKTU]\.*$", tags)
+        and not text.isupper()
         and text.count("(") == text.count(")")
         and text.count('"') % 2 == 0
         and text.count("“") == text.count("”")
@@ -71,15 +75,19 @@ def is_whole(text: str, tags: str) -> bool:
 
 
 PERSONAL_COST = 0.4
-FLAW_COST = 0.15
+FLAW_COST = 0.25
 
 
-def blemishes(sentence: Parsed, prose: bool) -> float:
+def blemishes(sentence: Parsed, prose: bool, typos: Set[str]) -> float:
     """How far it falls short of a plain, impersonal statement, in expected words lost."""
     tokens = sentence.tokens
     strangers = english.HE_OR_SHE | english.FIRST_SINGULAR
     strangers |= english.SECOND_PERSON if prose else english.FIRST_PLURAL
-    flaws = (not is_whole(sentence.text, sentence.tags)) + (prose and points_elsewhere(tokens))
+    flaws: float = (not is_whole(sentence.text, sentence.tags)) + (
+        prose and points_elsewhere(tokens)
+    )
+    flaws += not typos.isdisjoint(tokens)
+    flaws += sentence.text.split()[0].islower() / 2
     personal = sum(token in strangers for token in tokens)
     return PERSONAL_COST * personal + FLAW_COST * (len(tokens) + 5) * flaws
 

@@ -8,7 +8,7 @@ Q subject and verb in one word ("it's").     Punctuation is "," or, for any othe
 
 import json
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cache
 
 import numpy as np
@@ -49,6 +49,10 @@ def _model() -> tuple[dict[str, int], dict[str, Vectors]]:
     words = json.loads(stored.pop("vocabulary").tobytes())
     weights = {name: value.astype(np.float32) for name, value in stored.items()}
     return {word: index for index, word in enumerate(words)}, weights
+
+
+def common_words() -> Set[str]:
+    return _model()[0].keys()
 
 
 def tag(sentences: Sequence[Sequence[str]]) -> list[str]:

@@ -1,0 +1,83 @@
+"""Does the decoder earn its place? The default search, with its weights or its vectors spoiled.
+
+python benchmarks/decoder_ablation.py [test|validation]      (needs the `judges` extra)
+"""
+
+import sys
+import tempfile
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+import torch
+
+from centrosum import Summarizer
+from centrosum.corpora import load_benchmark, sentences_of
+from centrosum.decoder import grounded
+from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
+from centrosum.decoder.model import LstmDecoder
+from centrosum.encoders import load_encoder
+from centrosum.evaluation import judges
+from centrosum.evaluation.cache import CachedEncoder
+from centrosum.evaluation.rouge import rouge_n
+from centrosum.files import shipped
+
+WORDS = {"opinosis": 18, "amazon": 65}
+
+
+def untrained(folder, encoder):
+    torch.manual_seed(0)
+    checkpoint = load_checkpoint(shipped("checkpoints", "default"))
+    weights = LstmDecoder(checkpoint.shape, encoder.word_pieces().table).weights()
+    save_checkpoint(folder, replace(checkpoint, weights=weights))
+    return folder
+
+
+def other_vectors():
+    """Each cluster's words are decoded from the centroid of the cluster least like it."""
+    write = grounded.write
+
+    def swapped(runtime, vocabulary, centroids, paths, width):
+        others = centroids[(centroids @ centroids.T).argmin(axis=1)]
+        return write(runtime, vocabulary, others, paths, width)
+
+    return mock.patch.object(grounded, "write", swapped)
+
+
+def measure(summarizer, topics, words):
+    scores, verdicts, losses = [], [], []
+    for topic in topics:
+        summary = summarizer.summarize(list(topic.documents), lines=topic.lines, words=words)
+        pairs = [(sentence.text, sentence.kind) for sentence in summary.sentences]
+        scores.append([100 * rouge_n(summary.text, topic.references, n).f for n in (1, 2)])
+        verdicts += judges.judge(pairs, sentences_of(topic))
+        losses += [judges.gpt2_loss(text) for text, _ in pairs]
+    loss, tokens = np.sum(losses, axis=0)
+    return np.array(scores), judges.shares(verdicts)["new"], loss / tokens
+
+
+if __name__ == "__main__":
+    encoder = CachedEncoder(load_encoder("minilm"))
+    print("| Corpus | Decoder | ROUGE-1 / -2 | ROUGE-1 change | Written and new | GPT-2 loss |")
+    print("|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        trained = Summarizer(encoder=encoder)
+        blank = Summarizer(encoder=encoder, checkpoint=untrained(Path(folder), encoder))
+    for corpus, words in WORDS.items():
+        topics = load_benchmark(corpus, sys.argv[1] if sys.argv[1:] else "test")
+        baseline = None
+        for name, summarizer, patch in (
+            ("shipped", trained, nullcontext()),
+            ("untrained weights", blank, nullcontext()),
+            ("another cluster's vector", trained, other_vectors()),
+        ):
+            with patch:
+                scores, new, loss = measure(summarizer, topics, words)
+            baseline = scores if baseline is None else baseline
+            change = (scores - baseline)[:, 0]
+            error = change.std(ddof=1) / np.sqrt(len(change))
+            rouge = "{:.1f} / {:.1f}".format(*scores.mean(axis=0))
+            cells = f"{rouge} | {change.mean():+.1f} ± {error:.1f} | {new:.0%} | {loss:.2f}"
+            print(f"| {corpus} | {name} | {cells} |", flush=True)

@@ -1,0 +1,58 @@
+"""Slips of the keyboard, which a summary should not repeat."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
+
+from centrosum.text.tagger import common_words
+from centrosum.text.tokens import STOP_WORDS, stem
+
+_ENDINGS = ("ly", "ness", "less", "able", "er", "ers", "y")
+_VOWELS = "aeiou"
+
+
+def typos(texts: Sequence[str]) -> frozenset[str]:
+    """Lower-case words that occur once, are not common, and are one slip from a word that is."""
+    uses = Counter(word for text in texts for word in re.findall(r"\b[A-Za-z]{5,}\b", text))
+    known = common_words()
+    rare = (
+        word
+        for word, count in uses.items()
+        if count == 1 and word.islower() and word.capitalize() not in uses
+    )
+    return frozenset(
+        word
+        for word in rare
+        if known.isdisjoint(_bases(word))
+        and not known.isdisjoint((*_corrections(word), *_corrections(word.removesuffix("s"))))
+    )
+
+
+def _bases(word: str) -> Iterator[str]:
+    yield from (
+        word,
+        stem(word),
+        f"{stem(word)}e",
+        word.removeprefix("un"),
+        word.removeprefix("re"),
+    )
+    yield from (word.removesuffix(ending) for ending in _ENDINGS)
+
+
+def _corrections(word: str) -> Iterator[str]:
+    yield re.sub(r"(.)\1\1+", r"\1", word)
+    for at in range(1, len(word)):
+        left, letter, right = word[:at], word[at], word[at + 1 :]
+        yield left + right
+        yield left + right[:1] + letter + right[1:]
+        yield from (left + added + letter + right for added in ascii_lowercase)
+        if letter in _VOWELS:
+            yield from (left + vowel + right for vowel in _VOWELS)
+        # The wrong letter doubled, and two words run together.
+        if left[-1] == letter:
+            yield from (left + right[: again + 1] + right[again:] for again in range(len(right)))
+        if left in STOP_WORDS:
+            yield letter + right
+        if letter + right in STOP_WORDS:
+            yield left
