@@ -105,6 +105,8 @@ def test_a_query_that_matches_nothing_is_told(summarize, shops):
         (["--group-by", "shop"], "'product', 'review'"),
         (["--selector", "best"], "unknown selector"),
         (["--mode", "abstractive", "--language", "de"], "English"),
+        (["--language", "german"], "a code such as"),
+        (["--group-by", "product", "--query", " "], "must not be empty"),
         (["--output", "."], "is a folder"),
     ],
 )

@@ -88,10 +88,16 @@ def test_encodings_and_line_endings(read, name, text, encoding, ending):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("review\nGood, but loud\nCheap, light, small\n", ["Good, but loud", "Cheap, light, small"]),
+        (
+            "review\nGood, but loud\nCheap, light, small\n",
+            ["Good, but loud", "Cheap, light, small"],
+        ),
         ("Good, but loud.\nCheap, but weak.\n", ["Good, but loud.", "Cheap, but weak."]),
         ("Reviews\n\nreview\nIt is loud.\n", ["It is loud."]),
-        ("fan,5,It is very quiet.\nfan,1,It is far too weak.\n", ["It is very quiet.", "It is far too weak."]),
+        (
+            "fan,5,It is very quiet.\nfan,1,It is far too weak.\n",
+            ["It is very quiet.", "It is far too weak."],
+        ),
         ("id,review\n1,Good, but loud\n2,Fine\n", ["Good, but loud", "Fine"]),
         ('id, review\n1, "Good, but loud"\n', ["Good, but loud"]),
         ('id,review\n1,"A "real" bargain, this"\n2,Fine\n', ['A "real" bargain, this', "Fine"]),
@@ -100,7 +106,10 @@ def test_encodings_and_line_endings(read, name, text, encoding, ending):
         ('id\treview\n1\t"Best ever\n2\tFine\n', ['"Best ever', "Fine"]),
         ("sep=;\nid;review\n1;Good, but loud\n", ["Good, but loud"]),
         ("id,review\n1,NaN\n2,N/A\n3,null\n4\n5,Fine\n", ["Fine"]),
-        ("id,title,review\n1,Not bad at all,It is a fine little fan\n", ["It is a fine little fan"]),
+        (
+            "id,title,review\n1,Not bad at all,It is a fine little fan\n",
+            ["It is a fine little fan"],
+        ),
         ("id,url,notes\n1,https://example.org/a/b/c/d/e,It is a fine fan\n", ["It is a fine fan"]),
     ],
 )
@@ -115,6 +124,7 @@ def test_tables_written_by_hand(read, text, expected):
         ("id,stars\n1,5\n", {}, "--text-column.*'id', 'stars'"),
         ("id,review\n1,Fine\n", {"text_column": "body"}, "named 'body'.*'id', 'review'"),
         ("id,review\n1,Fine\n", {"group_by": "shop"}, "named 'shop'"),
+        ("id,review\n1,Fine\n", {"text_column": "id"}, "'id' holds no words"),
         ("text,text\nFine,Poor\n", {"text_column": "text"}, "2 columns"),
         ('id,review\n1,"Never closed\n2,Fine\n3,"Poor"\n', {}, "quote opened on line 2"),
         ("review,stars\nGood, but loud,4\nFine,5\nPoor,1\n", {}, "row 1 has 3 cells"),

@@ -132,6 +132,7 @@ def test_a_review_keeps_its_title():
         "[1] A. Example. Ferries of the north. Harbour Press, 2019.",
         "Example, A. B., & Sample, C. (2019). Ferries of the north. Harbour Press.",
         "Page 3 of 12",
+        "7\n00:00:01,000 --> 00:00:03,500",
     ],
 )
 def test_layout_is_not_prose(extra):
@@ -140,6 +141,11 @@ def test_layout_is_not_prose(extra):
 
 def test_a_heading_directly_above_its_paragraph():
     assert split(f"ISLAND FERRIES\n{textwrap.fill(PROSE)}") == split(PROSE)
+
+
+def test_headings_with_no_blank_line_around_them():
+    assert split(f"Ferries\n{PROSE}\nWhat comes next\n{PROSE}") == split(PROSE) * 2
+    assert "Good value" in split(f"{PROSE}\nGood value\n{PROSE}")
 
 
 def test_a_reference_list_ends_where_prose_resumes():

@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import re
 from pathlib import Path
 
 from centrosum import output
@@ -64,6 +65,18 @@ def _count(value: str) -> int:
     return int(value)
 
 
+def _language(value: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", value):
+        raise argparse.ArgumentTypeError(f"must be a code such as en, de or zh, not '{value}'")
+    return value
+
+
+def _query(value: str) -> str:
+    if not value.strip():
+        raise argparse.ArgumentTypeError("must not be empty")
+    return value
+
+
 def _parser() -> Parser:
     parser = Parser(
         prog="centrosum summarize",
@@ -87,7 +100,12 @@ def _add_input_flags(parser: Parser) -> None:
     grouping("--group-by", metavar="NAME", help="one summary for each value of this column")
     grouping("--per-file", action="store_true", help="one summary for each file")
     add("--lines", action="store_true", help="take each line as one sentence, as it stands")
-    add("--language", metavar="CODE", help="such as de or zh; beyond English, extractive only")
+    add(
+        "--language",
+        type=_language,
+        metavar="CODE",
+        help="such as de or zh; beyond English, extractive only",
+    )
 
 
 def _add_summary_flags(parser: Parser) -> None:
@@ -101,7 +119,7 @@ def _add_summary_flags(parser: Parser) -> None:
     length = group.add_mutually_exclusive_group().add_argument
     length("--words", type=_count, metavar="N", help="at most N words")
     length("--sentences", type=_count, metavar="N", help="exactly N sentences, if there are N")
-    add("--query", metavar="TEXT", help="summarize only what is said about this")
+    add("--query", type=_query, metavar="TEXT", help="summarize only what is said about this")
     add("--format", choices=output.FORMATS, help="default: by the name of --output, else text")
     add("--output", type=Path, metavar="FILE", help="write here; an interrupted job resumes")
 

@@ -79,7 +79,13 @@ def choose_columns(
     """The positions of the text column and of the group column, if there is one."""
     group = None if request.group_by is None else find_column(request.group_by, names, request)
     if request.text_column is not None:
-        return find_column(request.text_column, names, request), group
+        text = find_column(request.text_column, names, request)
+        values = "".join(row[text] for row in sample if text < len(row)).strip()
+        if values and not any(map(str.isalpha, values)):
+            raise request.refusal(
+                f"the column '{names[text]}' holds no words; the columns are {_listed(names)}"
+            )
+        return text, group
     candidates = [index for index in range(len(names)) if index != group]
     if len(names) == 1:
         return 0, group

@@ -14,6 +14,8 @@ from centrosum.text.document import Document
 
 MAX_NESTING = 250
 
+# trafilatura takes quadratic time, and a page this large is nearly all content anyway.
+_MOST_ELEMENTS = 10_000
 _SHORTEST_ARTICLE = 150
 _PROBE = 24
 _REACH = 50_000
@@ -46,6 +48,9 @@ def read(text: str, request: Request) -> Iterator[Document]:
         return
     _prune(tree)
     blocks = list(_blocks(tree))
+    if tree.xpath("count(//*)") > _MOST_ELEMENTS:
+        yield join_blocks(blocks, request)
+        return
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
     # Its text has lost the page's structure, so it only decides which blocks stay.
     main = _key(trafilatura.extract(tree, include_comments=False, favor_recall=True) or "")
@@ -65,7 +70,7 @@ def _parse(text: str, request: Request) -> Any:
     try:
         # lxml refuses to handle control characters once they are in the tree.
         text = re.sub(r"[\x00-\x08\x0b\x0e-\x1f\ufffe\uffff]|&#(?:0*27|x0*1[bB]);", "\ufffd", text)
-        tree = lxml.html.document_fromstring(text.encode(), parser)
+        tree = lxml.html.document_fromstring(re.sub(r"\s{2,}", " ", text).encode(), parser)
     except ParserError:
         return None
     if tree.xpath("/*" * (MAX_NESTING + 1)):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, groupby, islice, pairwise
+from itertools import chain, groupby, islice, pairwise, takewhile
 from operator import itemgetter
 
 from centrosum.text.pages import without_furniture
@@ -24,6 +24,7 @@ _CITATION = re.compile(
     r"\(?(?:19|20)\d\d[a-z]?\)?[.:,]"
 )
 _CAPTION = re.compile(r"\**(?:Figure|Fig\.|Table) \d+[.:]\**\s+[A-Z]")
+_SUBTITLE_TIMES = re.compile(r"[\d:.,]{7,12} --> [\d:.,]{7,12}")
 _RULE = re.compile(r"[-=_*~+| :]{3,}")
 _MARKED_HEADING = re.compile(r"#{1,6} \S|={2,} .* ={2,}$")
 _TABLE_ROW = re.compile(
@@ -71,6 +72,8 @@ def prose_paragraphs(text: str) -> Iterator[list[Span]]:
             continue
         prose = _prose_lines(texts)
         prose[0] &= not heading
+        for index in _inner_headings(texts) if has_headings else ():
+            prose[index] = False
         for index, line in enumerate(texts):
             end = lines[index][1]
             if line.startswith(_FENCES) and (fenced or text.find(line[:3], end) > 0):
@@ -113,6 +116,9 @@ def _prose_lines(lines: list[str]) -> list[bool]:
     if is_note and (len(lines) < 5 or sum(map(is_citation, lines)) > 1):
         return [False] * len(lines)
     prose = [True] * len(lines)
+    for index, line in enumerate(lines[:2]):
+        if _SUBTITLE_TIMES.match(line):
+            prose[0] = prose[index] = False
     rows = [len(line) < 300 and _is_table_row(line) for line in lines]
     code = [len(line) < 200 and bool(_CODE.match(line)) for line in lines]
     if sum(code) * 2 >= len(lines) and not any(map(is_finished, lines)):
@@ -160,7 +166,7 @@ def _is_article(text: str) -> bool:
             block = text[left:right]
             if is_finished(block):
                 finished += len(block)
-            elif not BULLET.match(block) and not _is_table_row(block):
+            elif not (BULLET.match(block) or _is_table_row(block) or is_back_matter(block)):
                 # Headings start with a capital or a number, and careless reviews often do not.
                 bare += len(block) * (3 if block[0].islower() and not _CODE.match(block) else 1)
     return finished > 3 * bare
@@ -186,6 +192,20 @@ def _opens_with_heading(text: str, lines: list[Span], is_followed: bool) -> bool
     )
     rest = [text[left:right] for left, right in blocks[1:]]
     return all(map(is_finished, rest)) and (styled or len(rest[0]) > 4 * len(line))
+
+
+def _inner_headings(lines: list[str]) -> list[int]:
+    """Text pasted from a word processor has a paragraph a line, and no blank line at a heading."""
+    body = list(takewhile(lambda line: not is_back_matter(line), lines))
+    bare = [index for index, line in enumerate(body) if not is_finished(line)]
+    for index in bare:
+        line, below = body[index], "".join(body[index + 1 : index + 2])
+        is_short = len(line.split()) <= 6 and (line[0].isupper() or line[0].isdigit())
+        is_paragraph = is_finished(below) and (". " in below or len(below) > 100)
+        if not (is_short and is_paragraph and len(below) > 2 * len(line)):
+            return []
+    # A single bare line is as likely to be a short review.
+    return bare if len(bare) > 1 and len(bare) * 8 >= len(body) else []
 
 
 def _lists_sources(text: str, position: int) -> bool:
