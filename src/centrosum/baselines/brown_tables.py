@@ -4,8 +4,10 @@ import json
 import logging
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from centrosum.corpora import brown_tagged, brown_texts
@@ -28,25 +30,29 @@ _RARE = 5
 _SUFFIX = 3
 
 
-@cache
 def inverse_document_frequencies() -> dict[str, float]:
-    table: dict[str, float] = _cached("idf-1", _count_documents)
+    table: dict[str, float] = _cached(cache_folder("baselines") / "idf-1.json", _count_documents)
     return table
 
 
-def tag(tokens: Sequence[str]) -> list[str]:
-    """Penn tags for lower-cased tokens: by the word and the tag before, the word, or its ending."""
-    tables = _tagger()
-    tags: list[str] = []
-    for token in tokens:
-        previous = tags[-1] if tags else "."
-        tags.append(
-            _by_spelling(token)
-            or tables["in_context"].get(f"{previous} {token}")
-            or tables["words"].get(token)
-            or tables["endings"].get(token[-_SUFFIX:], "NN")
-        )
-    return tags
+class Tagger:
+    """Tags by the word and the tag before it, else by the word alone, else by its ending."""
+
+    def __init__(self) -> None:
+        self._tables = _cached(cache_folder("baselines") / "tagger-1.json", _count_tags)
+
+    def tag(self, tokens: Sequence[str]) -> list[str]:
+        """Penn tags for lower-cased tokens."""
+        tags: list[str] = []
+        for token in tokens:
+            previous = tags[-1] if tags else "."
+            tags.append(
+                _by_spelling(token)
+                or self._tables["in_context"].get(f"{previous} {token}")
+                or self._tables["words"].get(token)
+                or self._tables["endings"].get(token[-_SUFFIX:], "NN")
+            )
+        return tags
 
 
 def penn_tag(word: str, brown: str) -> str:
@@ -63,19 +69,11 @@ def _by_spelling(token: str) -> str | None:
     return "CD" if token[0].isdigit() else None
 
 
-@cache
-def _tagger() -> dict[str, dict[str, str]]:
-    tables: dict[str, dict[str, str]] = _cached(
-        "tagger-1", lambda: train_tagger(sentence for text in brown_tagged() for sentence in text)
-    )
-    return tables
-
-
-def train_tagger(sentences: Iterable[list[tuple[str, str]]]) -> dict[str, dict[str, str]]:
+def _count_tags() -> dict[str, dict[str, str]]:
     in_context: dict[str, Counter[str]] = defaultdict(Counter)
     alone: dict[str, Counter[str]] = defaultdict(Counter)
     to_penn = cache(penn_tag)
-    for sentence in sentences:
+    for sentence in chain.from_iterable(brown_tagged()):
         previous = "."
         for spelling, brown in sentence:
             word = spelling.lower()
@@ -105,8 +103,8 @@ def _count_documents() -> dict[str, float]:
     return {word: round(math.log(len(texts) / count), 4) for word, count in counts.items()}
 
 
-def _cached(name: str, build: Callable[[], Any]) -> Any:
-    path = cache_folder("baselines") / f"{name}.json"
+@cache
+def _cached(path: Path, build: Callable[[], Any]) -> Any:
     try:
         return json.loads(path.read_bytes())
     except (OSError, ValueError):

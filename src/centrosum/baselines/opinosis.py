@@ -1,12 +1,13 @@
 """Opinosis (Ganesan, Zhai and Han 2010): the best-trodden well-formed paths of a word graph."""
 
+import logging
 import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from centrosum.baselines.brown_tables import tag
+from centrosum.baselines.brown_tables import Tagger
 from centrosum.baselines.word_graph import Node, Place, WordGraph
 from centrosum.errors import InputError
 from centrosum.selection.problem import Budget
@@ -53,14 +54,19 @@ def compose(texts: Sequence[str], budget: Budget) -> list[str]:
             f"opinosis takes at most {MAX_SENTENCES:,} distinct sentences, but got "
             f"{len(copies):,}: use smaller groups"
         )
+    tagger = Tagger()
     sentences: Counter[tuple[Node, ...]] = Counter()
     for text, count in copies.items():
         tokens = tokenize(text)
-        sentences[tuple(map(Node, tokens, tag(tokens)))] += count
+        sentences[tuple(map(Node, tokens, tagger.tag(tokens)))] += count
 
     summary: dict[Candidate, str] = {}
     words = 0
-    for candidate in candidates(WordGraph(sentences)):
+    if not (found := candidates(WordGraph(sentences))):
+        logging.getLogger("centrosum").warning(
+            "opinosis found no well-formed phrase that the input repeats"
+        )
+    for candidate in found:
         text = detokenize([*(node.word for node in candidate.nodes), "."])
         fits = budget.allows(words + len(text.split()), len(summary) + 1)
         if fits and _is_new(candidate, summary, _SAME_SENTENCE):

@@ -23,7 +23,8 @@ ENCODERS: dict[str, str] = {
     "minilm-int8": "centrosum.encoders.minilm.MiniLm",
     **STORED_ENCODERS,
 }
-"""The built-in names. Any other is taken for a sentence-transformers model or folder."""
+"""The built-in names; a class added here takes no arguments. Any other name is taken for a
+sentence-transformers model or folder."""
 
 
 def load_encoder(name: str, state: Path | None = None) -> "Encoder":
@@ -33,9 +34,15 @@ def load_encoder(name: str, state: Path | None = None) -> "Encoder":
 
         return MiniLm(int8=name == "minilm-int8")
     if target := STORED_ENCODERS.get(name.partition(":")[0]):
-        module, _, class_name = target.rpartition(".")
-        encoder: Encoder = getattr(import_module(module), class_name)(name, state)
-        return encoder
+        return _construct(target, name, state)
+    if name in ENCODERS:
+        return _construct(ENCODERS[name])
     from centrosum.encoders.transformer import SentenceTransformerEncoder
 
     return SentenceTransformerEncoder(name)
+
+
+def _construct(target: str, *arguments: object) -> "Encoder":
+    module, _, class_name = target.rpartition(".")
+    encoder: Encoder = getattr(import_module(module), class_name)(*arguments)
+    return encoder

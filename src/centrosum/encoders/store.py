@@ -68,17 +68,22 @@ def read_stored(folder: Path, kind: str, table_folder: Path | None = None) -> St
             problem = f"holds a {manifest['kind']} encoder, not {kind}"
         else:
             return _read(manifest, folder, table_folder or folder)
+    except InputError:
+        raise
     except (OSError, ValueError, TypeError, KeyError, safetensors.SafetensorError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
-        problem = f"damaged encoder ({cause}); delete the folder and make it again"
+        problem = f"damaged encoder ({cause}); restore it, or move it away and make it again"
     raise InputError(f"{folder}: {problem}")
 
 
 def _read(manifest: dict[str, Any], folder: Path, table_folder: Path) -> Stored:
     words = json.loads((table_folder / _WORDS).read_bytes())
     table = _map_table(table_folder / _TABLE)
-    if list(table.shape) != manifest["table_shape"] or len(words) != len(table):
-        raise ValueError(f"the words and vectors in {table_folder} are not the size recorded")
+    as_recorded = list(table.shape) == manifest["table_shape"]
+    if not as_recorded and table_folder != folder:
+        raise InputError(f"{folder}: fitted on other word vectors than those now at its path")
+    if not as_recorded or len(words) != len(table):
+        raise ValueError("its words and vectors are not the size recorded")
     arrays = safetensors.numpy.load_file(folder / _FITTED) if manifest["fitted"] else {}
     fitted = {name: arrays[name] for name in manifest["fitted"]}
     return Stored(manifest["kind"], words, table, fitted, manifest["settings"], manifest["report"])

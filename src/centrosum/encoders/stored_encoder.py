@@ -56,7 +56,7 @@ def lower_case_rows(words: Sequence[str]) -> dict[str, int]:
 def unit_or_hashed(vectors: Vectors, texts: Sequence[str]) -> Vectors:
     """Unit vectors. A text with no known word gets a direction of its own, far from all others."""
     result = unit(vectors)
-    for row in np.flatnonzero(np.linalg.norm(vectors, axis=1) < 1e-8):
+    for row in np.flatnonzero(np.linalg.norm(vectors, axis=1) < 1e-8).tolist():
         result[row] = unit(hashed_noise(texts[row], vectors.shape[1]))
     return result
 

@@ -26,9 +26,12 @@ def centrality(vectors: Vectors, counts: Integers) -> Floats:
     copies = counts.astype(np.float32)
     shares = copies / (edges @ copies)
     total = float(counts.sum())
-    scores = np.full(len(vectors), 1 / total, dtype=np.float32)
+    scores: Vectors = np.full(len(vectors), 1 / total, dtype=np.float32)
     for _ in range(_MAX_STEPS):
-        previous, scores = scores, (1 - DAMPING) / total + DAMPING * (edges @ (scores * shares))
+        previous = scores
+        scores = np.float32((1 - DAMPING) / total) + np.float32(DAMPING) * (
+            edges @ (scores * shares)
+        )
         if copies @ np.abs(scores - previous) < _TOLERANCE:
             break
     return scores.astype(np.float64)

@@ -12,10 +12,10 @@ from centrosum.files import atomic_path
 from centrosum.training.encoders.recipe import Recipe
 
 _STAND_IN_WAITS = {
-    "paragram": "about 3 minutes",
+    "paragram": "about 2 minutes",
     "sif": "a few seconds",
-    "paragraph-vectors": "about 2 minutes",
-    "skip-thought": "5 to 10 minutes",
+    "paragraph-vectors": "about 3 minutes",
+    "skip-thought": "about 7 minutes",
 }
 _log = logging.getLogger("centrosum")
 

@@ -51,8 +51,8 @@ class SkipThoughtModel(pl.LightningModule):
         state, topic = self.first_state(vectors).tanh()[None], self.topic(vectors)
         features, targets = [], []
         for decoder, neighbours in zip(self.decoders, (previous, following), strict=True):
-            words = pad_sequence([functional.pad(n, (1, 1), value=END) for n in neighbours],
-                                 padding_value=_PADDING)  # fmt: skip
+            bounded = [functional.pad(neighbour, (1, 1), value=END) for neighbour in neighbours]
+            words = pad_sequence(bounded, padding_value=_PADDING)
             inputs = functional.embedding(words[:-1].clamp(min=0), self.embedding) + topic
             is_word = words[1:] != _PADDING
             features.append((self.output(decoder(inputs, state)[0]) + topic)[is_word])

@@ -1,7 +1,6 @@
 """Training a skip-thought encoder on running text, then widening its vocabulary."""
 
 import logging
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 import pytorch_lightning as pl
 import torch
-from pytorch_lightning.plugins.environments import LightningEnvironment
+from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 
 from centrosum.arrays import Vectors, unit
 from centrosum.encoders.skip_thought import UNKNOWN, SkipThought
@@ -19,11 +18,13 @@ from centrosum.encoders.stored_encoder import lower_case_rows
 from centrosum.text.tokens import tokenize
 from centrosum.training.encoders.held_out import compare, hold_out
 from centrosum.training.encoders.passages import cut
-from centrosum.training.encoders.skip_thought_model import SkipThoughtModel, Triple
+from centrosum.training.encoders.skip_thought_model import END, SkipThoughtModel, Triple
+from centrosum.training.hardware import has_bf16, quiet_lightning
 
 _KIND = "skip-thought"
 _SPECIAL = ["<eos>", UNKNOWN]
 _RUN_SENTENCES = 50
+_EMBEDDING_NORM = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +52,9 @@ def train(vectors: Stored, passages: Sequence[list[str]], settings: Settings) ->
     # A stand-in may be built in the middle of a caller's seeded run.
     with torch.random.fork_rng(devices=[]):
         torch.default_generator.manual_seed(0)
-        frequencies = torch.cat([triple.sentence for triple in triples]).bincount(
-            minlength=len(words)
-        )
-        frequencies[0] = len(triples)
+        tokens = torch.cat([triple.sentence for triple in triples])
+        frequencies = tokens.bincount(minlength=len(words))
+        frequencies[END] = len(triples)
         model = SkipThoughtModel(
             _first_embedding(words, vectors, settings.embedding),
             (frequencies + 1) / frequencies.sum(),
@@ -109,10 +109,7 @@ def _first_embedding(words: list[str], vectors: Stored, width: int) -> torch.Ten
         known -= known.mean(axis=0)
         axes = np.linalg.svd(known, full_matrices=False)[2][:width]
         embedding[shared] = unit(np.pad(known @ axes.T, ((0, 0), (0, width - len(axes)))))
-    return torch.from_numpy(embedding * np.float32(SCALE))
-
-
-SCALE = 4
+    return torch.from_numpy(embedding * np.float32(_EMBEDDING_NORM))
 
 
 class _Batches:
@@ -147,31 +144,26 @@ class _Progress(pl.Callback):
 
 
 def _fit(model: SkipThoughtModel, batches: _Batches, epochs: int) -> None:
-    lightning = logging.getLogger("pytorch_lightning")
-    level = lightning.level
-    lightning.setLevel(logging.WARNING)
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="pytorch_lightning|lightning_fabric")
-            pl.Trainer(
-                max_epochs=epochs,
-                devices=1,
-                # Inside a SLURM job, this short run must not take itself for the job's own.
-                plugins=[LightningEnvironment()],
-                precision="bf16-mixed" if _has_fast_bf16() else "32-true",
-                gradient_clip_val=5,
-                callbacks=[_Progress()],
-                logger=False,
-                enable_checkpointing=False,
-                enable_progress_bar=False,
-                enable_model_summary=False,
-            ).fit(model, batches)
-    finally:
-        lightning.setLevel(level)
-
-
-def _has_fast_bf16() -> bool:
-    return not torch.cuda.is_available() and bool(torch.cpu._is_avx512_bf16_supported())
+    on_gpu = torch.cuda.is_available()
+    with quiet_lightning():
+        trainer = pl.Trainer(
+            max_epochs=epochs,
+            accelerator="cuda" if on_gpu else "cpu",
+            devices=1,
+            # Inside a SLURM job, this short run must not take itself for the job's own.
+            plugins=[LightningEnvironment()],
+            precision="bf16-mixed" if not on_gpu and has_bf16(on_gpu) else "32-true",
+            gradient_clip_val=5,
+            callbacks=[_Progress()],
+            logger=False,
+            enable_checkpointing=False,
+            enable_progress_bar=False,
+            enable_model_summary=False,
+        )
+        try:
+            trainer.fit(model, batches)
+        except SystemExit as stop:  # on SIGTERM, Lightning would exit as if all had gone well
+            raise KeyboardInterrupt from stop
 
 
 def _export(model: SkipThoughtModel, words: list[str], vectors: Stored) -> Stored:
