@@ -32,6 +32,7 @@ vector_dropout: 0.05
 
 # Optimisation
 batch_size: 64
+length_buckets: 32
 learning_rate: 0.004
 warmup_steps: 100
 max_steps: 3000

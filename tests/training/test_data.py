@@ -39,7 +39,7 @@ def text_of(texts):
 @given(st.integers(1, 300), st.integers(1, 40), st.floats(0.1, 3), st.integers(0, 3))
 def test_an_epoch_holds_each_row_as_often_as_its_weight(count, batch_size, weight, epoch):
     pools = [Pool(np.arange(count), 1.0), Pool(np.arange(count, count + 20), weight)]
-    order = Order(pools, np.arange(count + 20) % 17, batch_size, seed=0)
+    order = Order(pools, np.arange(count + 20) % 17, batch_size, buckets=4, seed=0)
     steps = range(epoch * order.steps_per_epoch, (epoch + 1) * order.steps_per_epoch)
     batches = [order.rows(step) for step in steps]
     seen = np.bincount(np.concatenate(batches), minlength=count + 20)
@@ -50,7 +50,7 @@ def test_an_epoch_holds_each_row_as_often_as_its_weight(count, batch_size, weigh
 
 def test_bucketing_leaves_little_padding():
     lengths = np.random.default_rng(0).integers(3, 45, 20_000)
-    order = Order([Pool(np.arange(len(lengths)), 1.0)], lengths, 64, seed=0)
+    order = Order([Pool(np.arange(len(lengths)), 1.0)], lengths, 64, buckets=32, seed=0)
     batches = [lengths[order.rows(step)] for step in range(order.steps_per_epoch)]
     assert sum(batch.max() * len(batch) for batch in batches) < 1.05 * lengths.sum()
 

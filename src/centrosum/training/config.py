@@ -70,6 +70,7 @@ class TrainingConfig:
     vector_dropout: float = _key("share of vectors set to zero", 0, 1)
 
     batch_size: int = _key("sentences per optimiser step, over all devices", 1)
+    length_buckets: int = _key("batches sorted by length together; 1 mixes all lengths", 1)
     learning_rate: float = _key("peak learning rate")
     warmup_steps: int = _key("steps until the peak, from which it falls linearly")
     max_steps: int = _key("optimiser steps", 1)

@@ -64,7 +64,9 @@ class SelfEncodedData(pl.LightningDataModule):
         self.table = EncodedTable([cache.open(shard) for shard in shards])
         pools, held_out = hold_out(self.texts, self.table.identities(), config.held_out)
         self.held_out = held_out[np.argsort(self.table.lengths[held_out], kind="stable")]
-        self.order = Order(pools, self.table.lengths, config.batch_size, config.seed)
+        self.order = Order(
+            pools, self.table.lengths, config.batch_size, config.length_buckets, config.seed
+        )
         if self.order.examples < config.parts:
             raise InputError(
                 f"{self.order.examples} sentences cannot be cut in {config.parts} parts"
@@ -78,9 +80,10 @@ class SelfEncodedData(pl.LightningDataModule):
         )
 
     def part(self, step: int, part: int) -> Batch:
-        """One of the `config.parts` interleaved pieces of a step's batch."""
+        """A step's batch is cut by length for accumulation, and each cut is dealt out to ranks."""
         config = self.config
-        rows = self.order.rows(step)[part :: config.parts]
+        cut, rank = divmod(part, self.ranks)
+        rows = np.array_split(self.order.rows(step), config.accumulation)[cut][rank :: self.ranks]
         batch = make_batch(self.table, self.space.vocabulary, rows)
         noise = np.random.default_rng([config.seed, step, _NOISE, part])
         batch = batch._replace(vectors=torch.from_numpy(blur(self.table, rows, config, noise)))

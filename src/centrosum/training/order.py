@@ -13,7 +13,6 @@ from centrosum.errors import InputError
 from centrosum.training.shards import Text
 
 _MOST_HELD_OUT = 2000
-_BATCHES_SORTED_TOGETHER = 32
 
 
 class Pool(NamedTuple):
@@ -57,9 +56,14 @@ class Order:
     """Every epoch shuffles the pools together and cuts them into batches of similar lengths."""
 
     def __init__(
-        self, pools: Sequence[Pool], lengths: NDArray[np.int32], batch_size: int, seed: int
+        self,
+        pools: Sequence[Pool],
+        lengths: NDArray[np.int32],
+        batch_size: int,
+        buckets: int,
+        seed: int,
     ) -> None:
-        self._pools, self._lengths, self._seed = pools, lengths, seed
+        self._pools, self._lengths, self._buckets, self._seed = pools, lengths, buckets, seed
         self.examples = sum(pool.draws for pool in pools)
         self.steps_per_epoch = math.ceil(self.examples / batch_size)
         # Sizes differ by one at most, so no example is dropped or repeated to fill a batch.
@@ -89,7 +93,7 @@ class Order:
             parts += [*[pool.rows] * whole, random.choice(pool.rows, extra, replace=False)]
         rows = np.concatenate(parts)
         random.shuffle(rows)
-        for start, end in pairwise([*self._edges[::_BATCHES_SORTED_TOGETHER], len(rows)]):
+        for start, end in pairwise([*self._edges[:: self._buckets], len(rows)]):
             window = rows[start:end]
             window[:] = window[np.argsort(self._lengths[window], kind="stable")]
         self._epoch, self._rows = epoch, rows

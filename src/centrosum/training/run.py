@@ -10,8 +10,8 @@ from typing import Any
 
 import pytorch_lightning as pl
 import torch
+from lightning_fabric.plugins.environments import LightningEnvironment
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
-from pytorch_lightning.plugins.environments import LightningEnvironment
 from pytorch_lightning.utilities.exceptions import SIGTERMException
 
 from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, save_checkpoint
@@ -78,7 +78,7 @@ def _fit(
     trainer: pl.Trainer, module: DecoderModule, folder: RunFolder, callbacks: Sequence[pl.Callback]
 ) -> None:
     supervisor = Supervisor(module, folder)
-    trainer.callbacks += [supervisor, *callbacks]
+    trainer.callbacks += [supervisor, *callbacks]  # type: ignore[attr-defined]
     if trainer.is_global_zero:
         table = CSVLogger(folder.logs, name="")
         board = TensorBoardLogger(folder.logs, "", table.version, default_hp_metric=False)
