@@ -2,8 +2,10 @@ import csv
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -132,3 +134,11 @@ def test_a_small_piped_run_is_light_and_ignores_the_locale(minilm):
     assert done.stdout.decode() == "The café is open.\n"
     heavy = {"rich", "jinja2", "pandas", "charset_normalizer", "py3langid", "markdown_it", "lxml"}
     assert not heavy & set(done.stderr.decode().split())
+
+
+def test_the_examples_in_the_python_manual_run(minilm, monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    manual = Path("docs/python.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+    lines = capsys.readouterr().out.splitlines()
+    assert [line.split()[0] for line in lines[-3:]] == ["kettle", "headphones", "tent"]

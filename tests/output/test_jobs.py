@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from centrosum.errors import InputError
-from centrosum.output.journal import Journal
-from centrosum.output.ranks import Rank, find_rank
+from centrosum.jobs.journal import Journal
+from centrosum.jobs.ranks import Rank, find_rank
 from centrosum.pipeline import Summarizer
 
 FLAGS = ["--group-by", "product", "--mode", "extractive", "--sentences", "2"]

@@ -81,6 +81,11 @@ def test_a_page_gives_its_main_content(sentences, name, encoding):
     assert sentences(name, PAGE.encode(encoding)) == PROSE
 
 
+def test_links_do_not_break_a_wrapped_paragraph(sentences):
+    text = "See the [notes](https://example.org/a/long/address/that/fills/the/line)\nJune gave us."
+    assert sentences("a.md", text) == ["See the notes June gave us."]
+
+
 def test_a_page_of_reviews_loses_none(sentences):
     needs.module("trafilatura")
     reviews = [f"Review number {n} says that the kettle is quick." for n in range(30)] + ["Bad."]
@@ -105,6 +110,12 @@ def test_other_code_pages_are_guessed_aloud(read, caplog, encoding, text):
     text = f"{text}\n" * 3
     assert read("a.txt", text.encode(encoding))[0].text == text
     assert "guess" in caplog.text
+
+
+def test_many_accents_in_cp1252_are_called_a_guess(read, caplog):
+    text = "Le café était très cher. " * 5
+    assert read("a.txt", text.encode("cp1252"))[0].text == text
+    assert "cp1252, which is a guess" in caplog.text
 
 
 def test_word_documents(sentences):

@@ -113,8 +113,12 @@ def test_one_review_a_line(reviews, gap):
     assert split(gap.join(reviews)) == reviews
 
 
+def test_a_bare_review_among_full_ones_is_no_heading():
+    assert split(f"{PROSE}\n\nGreat battery life\n\n{PROSE}")[4] == "Great battery life"
+
+
 def test_a_review_keeps_its_title():
-    assert split(f"Good service\n\n{PROSE}", row=1)[0] == "Good service"
+    assert split(f"Island ferry\n\n{PROSE}", row=1)[0] == "Island ferry"
 
 
 @pytest.mark.parametrize(

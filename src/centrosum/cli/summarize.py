@@ -9,12 +9,14 @@ from centrosum import output
 from centrosum.cli.flags import Parser
 from centrosum.encoders import ENCODERS
 from centrosum.errors import InputError
+from centrosum.output.progress import ProgressBar
 from centrosum.selection import selector_names
 
 _METHOD_FLAGS = (
     "mode encoder selector checkpoint decoding clusters bandwidth beam language document_vector "
     "summary_vector seed".split()
 )
+_REQUEST_FLAGS = ("words", "sentences", "query", "lines")
 
 logger = logging.getLogger("centrosum")
 
@@ -22,9 +24,9 @@ logger = logging.getLogger("centrosum")
 def run(argv: list[str]) -> int:
     flags = _parser().parse_intermixed_args(argv)
 
-    from centrosum.output.job import Job
-    from centrosum.output.ranks import find_rank
-    from centrosum.output.target import check_target
+    from centrosum.jobs.job import Job
+    from centrosum.jobs.ranks import find_rank
+    from centrosum.jobs.target import check_target
     from centrosum.readers import group_documents, list_files, read_documents
 
     rank = find_rank()
@@ -46,15 +48,19 @@ def run(argv: list[str]) -> int:
         per_file=flags.per_file,
         on_unreadable=skip,
     )
-    job = Job(
-        name=", ".join("standard input" if given == "-" else given for given in flags.inputs[:5]),
-        groups=group_documents(documents),
-        method={name: getattr(flags, name) for name in _METHOD_FLAGS},
-        request={name: getattr(flags, name) for name in ("words", "sentences", "query", "lines")},
-        form=flags.format or output.format_for(flags.output),
-        rank=rank,
-    )
-    failed = job.run(flags.output)
+    progress = ProgressBar()
+    try:
+        failed = Job(
+            name=", ".join("standard input" if name == "-" else name for name in flags.inputs[:5]),
+            groups=group_documents(progress.counted("Reading", documents)),
+            method={name: getattr(flags, name) for name in _METHOD_FLAGS},
+            request={name: getattr(flags, name) for name in _REQUEST_FLAGS},
+            form=flags.format or output.format_for(flags.output),
+            rank=rank,
+            progress=progress,
+        ).run(flags.output)
+    finally:
+        progress.clear()
     # torchrun kills every rank when one fails, so only the rank that finishes the job may.
     return InputError.exit_status if failed is not None and (failed or skipped) else 0
 

@@ -2,12 +2,15 @@
 
 import sys
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
 
 _PATIENCE_SECONDS = 1.0
+
+Item = TypeVar("Item")
 
 
 class ProgressBar:
@@ -22,10 +25,17 @@ class ProgressBar:
 
     def groups(self, done: int, total: int) -> None:
         if total > 1:
-            self._update("groups", "groups", done, total)
+            self._update("groups", "Groups", done, total)
 
     def stage(self, name: str, done: int, total: int) -> None:
         self._update("stage", name, done, total)
+
+    def counted(self, name: str, items: Iterable[Item]) -> Iterator[Item]:
+        """Pass on items whose number is not known ahead."""
+        for done, item in enumerate(items):
+            if done < 1000 or done % 1000 == 0:
+                self.stage(name, done, 0)
+            yield item
 
     def clear(self) -> None:
         """Take the bar off the screen; it comes back if the work goes on for long."""

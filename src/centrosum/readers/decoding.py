@@ -18,7 +18,7 @@ _MARKS = (
 # What spreadsheets and editors save in. A wider choice makes for wilder guesses.
 _CODE_PAGES = (
     "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp874 cp850 cp932 koi8_r mac_roman "
-    "gb18030 big5 euc_jp euc_kr".split()
+    "iso8859_2 gb18030 big5 euc_jp euc_kr".split()
 )
 _SAMPLE = 2**16
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c\x1d]")
@@ -99,16 +99,22 @@ def _legacy_encoding(data: bytes, request: Request) -> str | None:
         return "mac_roman"
     odd = sum(bool(_MISREAD.search(_mixed(word))) for word in words)
     if odd * 5 <= len(words) or odd < 3:
+        # Czech or Turkish in its own code page looks just like French in this one.
+        accented = sum(any(byte >= 0xC0 for byte in word) for word in words)
+        if accented >= max(10, len(sample.split()) / 10):
+            _warn_of_guess("cp1252", request)
         return None
     from charset_normalizer import from_bytes
 
     guess = from_bytes(sample, cp_isolation=_CODE_PAGES).best()
     if guess is None:
         raise request.refusal("binary data, or text in an unknown encoding; save it as UTF-8")
-    if guess.encoding == "cp1252":
-        return None
-    logger.warning("%s: not UTF-8; read as %s, which is a guess", request.source, guess.encoding)
-    return guess.encoding
+    _warn_of_guess(guess.encoding, request)
+    return None if guess.encoding == "cp1252" else guess.encoding
+
+
+def _warn_of_guess(encoding: str, request: Request) -> None:
+    logger.warning("%s: not UTF-8; read as %s, which is a guess", request.source, encoding)
 
 
 def _is_mac_roman(words: list[bytes]) -> bool:

@@ -11,6 +11,7 @@ from centrosum.readers import limits
 from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.wrapping import is_finished
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)\n(?=[\w-]+ ?[:=]).*?\n(?:\1|\.\.\.) *(?:\n|\Z)", re.S
@@ -42,10 +43,17 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
         if parent.type == "heading_open":
             yield Block(_text(inside), int(parent.tag[1]))
         elif parent.type == "paragraph_open" and not _NOT_PROSE.match(token.content):
-            yield from _paragraph(inside)
+            yield from _paragraph(inside, _is_wrapped(token.content))
 
 
-def _paragraph(tokens: Sequence[Token]) -> Iterator[Block]:
+def _is_wrapped(source: str) -> bool:
+    """Judged on the source, since taking the links out leaves the lines ragged."""
+    first, *rest = source.split("\n")
+    ends = is_finished(source) or source.endswith(":")
+    return ends and (any(line[:1].islower() for line in rest) or len(rest) == 1) and len(first) > 50
+
+
+def _paragraph(tokens: Sequence[Token], wrapped: bool) -> Iterator[Block]:
     tokens = [token for token in tokens if token.type != "text" or token.content]
     kinds = [token.type for token in tokens]
     if (
@@ -60,17 +68,19 @@ def _paragraph(tokens: Sequence[Token]) -> Iterator[Block]:
     for token in tokens:
         depth += token.nesting if token.tag == "a" else 0
         if token.type == "text" and not depth and re.search(r"\w", token.content):
-            yield Block(_MARKS.sub("", _text(tokens)))
+            yield Block(_MARKS.sub("", _text(tokens, " " if wrapped else "\n")))
             return
 
 
-def _text(tokens: Sequence[Token]) -> str:
+def _text(tokens: Sequence[Token], soft_break: str = " ") -> str:
     parts = []
     struck = 0
     for token in tokens:
         struck += token.nesting if token.tag == "s" else 0
         if token.type in ("text", "code_inline") and not struck:
             parts.append(token.content)
-        elif token.type in ("softbreak", "hardbreak") or token.content.startswith("<br"):
+        elif token.type == "softbreak":
+            parts.append(soft_break)
+        elif token.type == "hardbreak" or token.content.startswith("<br"):
             parts.append("\n")
     return "".join(parts)

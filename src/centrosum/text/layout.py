@@ -36,6 +36,12 @@ _CODE = re.compile(
     r"|[\w.\[\]]+ ?[-+:]?= ?[^\s=]+(?:$|.*[()\[\]+*])"
     r"|[\w.]+\(.*\)[;:]?$|return \S+(?: [-+*/] \S+)*$|.*(?:[{}]|\);)$"
 )
+# What a bare line of a review says, and a heading hardly ever does.
+_REMARK = re.compile(
+    r"\b(?:i|it|my|me|not|very|too|so|is|was|would|works?|love|great|good|bad|nice|poor|excellent"
+    r"|terrible|awful|perfect|broke|arrived)\b",
+    re.IGNORECASE,
+)
 _SAMPLE = 300
 _HEADING_WORDS = 12
 _FENCES = ("```", "~~~")
@@ -66,7 +72,7 @@ def prose_paragraphs(text: str) -> Iterator[list[Span]]:
     fenced = in_references = False
     for lines, following in pairwise(chain(found, [[]])):
         texts = [text[left:right] for left, right in lines]
-        heading = has_headings and _opens_with_heading(text, lines, bool(following))
+        heading = has_headings and _opens_with_heading(text, lines, following)
         if not (heading or fenced or in_references) and _is_ordinary(texts):
             yield lines
             continue
@@ -172,26 +178,30 @@ def _is_article(text: str) -> bool:
     return finished > 3 * bare
 
 
-def _opens_with_heading(text: str, lines: list[Span], is_followed: bool) -> bool:
+def _opens_with_heading(text: str, lines: list[Span], following: list[Span]) -> bool:
     line = text[slice(*lines[0])]
     if len(line) > 100 or is_finished(line) or line[0].islower() or line.endswith(","):
         return False
     words = line.split()
-    if len(lines) > 1 and text[lines[1][0]].islower():
-        return False
     if len(words) > _HEADING_WORDS or re.search(r"[a-z]{2}[.!?] ", line):
         return False
+    capitals = [word[0].isupper() for word in words if len(word) > 3 and word[0].isalpha()]
+    styled = all(capitals) and len(capitals) > 1
+    if _REMARK.search(line) and not styled:
+        return False
     if len(lines) == 1:
-        return is_followed and (line[0].isdigit() or not BULLET.match(line))
-    blocks = list(islice(unwrap(text, lines[:50]), 8))
-    if blocks[0] != lines[0]:
+        if not following or (BULLET.match(line) and not line[0].isdigit()):
+            return False
+        below = text[following[0][0] : following[-1][1]]
+        plainly = styled or len(words) < 3 or line[0].isdigit()
+        return plainly or len(below) > 2 * len(line) or not is_finished(below)
+    if text[lines[1][0]].islower():
         return False
     # Directly above its text, a heading is hard to tell from the first of a list of reviews.
-    styled = line.isupper() or all(
-        word[0].isupper() for word in words if len(word) > 3 and word[0].isalpha()
-    )
-    rest = [text[left:right] for left, right in blocks[1:]]
-    return all(map(is_finished, rest)) and (styled or len(rest[0]) > 4 * len(line))
+    first, *rest = (text[left:right] for left, right in islice(unwrap(text, lines[:50]), 8))
+    if first != line or not all(map(is_finished, rest)):
+        return False
+    return all(capitals) or len(rest[0]) > 4 * len(line)
 
 
 def _inner_headings(lines: list[str]) -> list[int]:
@@ -202,7 +212,7 @@ def _inner_headings(lines: list[str]) -> list[int]:
         line, below = body[index], "".join(body[index + 1 : index + 2])
         is_short = len(line.split()) <= 6 and (line[0].isupper() or line[0].isdigit())
         is_paragraph = is_finished(below) and (". " in below or len(below) > 100)
-        if not (is_short and is_paragraph and len(below) > 2 * len(line)):
+        if _REMARK.search(line) or not (is_short and is_paragraph and len(below) > 2 * len(line)):
             return []
     # A single bare line is as likely to be a short review.
     return bare if len(bare) > 1 and len(bare) * 8 >= len(body) else []

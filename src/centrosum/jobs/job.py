@@ -13,16 +13,16 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from centrosum import output
 from centrosum.errors import InputError
+from centrosum.jobs.ranks import Rank
+from centrosum.jobs.target import is_device, partial_path
 from centrosum.output.progress import ProgressBar
-from centrosum.output.ranks import Rank
-from centrosum.output.target import is_device, partial_path
 from centrosum.summary import Summary
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.splitting import iter_sentences
 
 if TYPE_CHECKING:
-    from centrosum.output.journal import Journal
+    from centrosum.jobs.journal import Journal
     from centrosum.pipeline import Summarizer
 
 Group = tuple[str | None, list[Document]]
@@ -40,19 +40,16 @@ class Job:
     request: Mapping[str, Any]
     form: str
     rank: Rank
-    _progress: ProgressBar = field(default_factory=ProgressBar, init=False)
+    progress: ProgressBar
     _failures: int = field(default=0, init=False)
 
     def run(self, target: Path | None) -> int | None:
         """The number of groups that were refused, or None if another rank writes the result."""
         self._check_groups()
-        try:
-            if target is not None and not is_device(target):
-                wrote = self._to_file(target.resolve() if target.is_symlink() else target)
-            elif wrote := self.rank.number == 0:
-                self._to_stream(target)
-        finally:
-            self._progress.clear()
+        if target is not None and not is_device(target):
+            wrote = self._to_file(target.resolve() if target.is_symlink() else target)
+        elif wrote := self.rank.number == 0:
+            self._to_stream(target)
         return self._failures if wrote else None
 
     def _check_groups(self) -> None:
@@ -60,13 +57,12 @@ class Job:
         openings = [self._opening(documents) for _, documents in self.groups]
         if not any(openings):
             raise InputError(f"{self.name}: no text to summarize")
-        if self.method["language"] is None and self.method["encoder"] is None:
+        expects_english = self.method["language"] is None and self.method["encoder"] is None
+        if expects_english and len(self.groups) > 1:
             try:
                 check_language([text for opening in openings for text in opening], "en")
             except InputError as error:
-                # The openings alone may mislead; a single group is checked whole later.
-                if len(self.groups) > 1:
-                    raise InputError(f"{self.name}: {error}") from None
+                raise InputError(f"{self.name}: {error}") from None
         self._warn_of_twins()
         pairs = list(zip(self.groups, openings, strict=True))
         self.groups = [group for group, opening in pairs if opening]
@@ -86,7 +82,7 @@ class Job:
     def _opening(self, documents: Sequence[Document]) -> list[str]:
         language, lines = self.method["language"] or "en", self.request["lines"]
         texts = (s.text for each in documents for s in iter_sentences(each, language, lines))
-        return list(islice(texts, 1 if len(self.groups) == 1 else 5))
+        return list(islice(texts, 5))
 
     def _to_stream(self, device: Path | None) -> None:
         if self.rank.world_size > 1:
@@ -98,7 +94,7 @@ class Job:
             self._write(stream, None)
 
     def _to_file(self, target: Path) -> bool:
-        from centrosum.output.journal import Journal
+        from centrosum.jobs.journal import Journal
 
         journal, partial = Journal(target, self._identity(), self.rank), partial_path(target)
         with journal.opened():
@@ -126,7 +122,7 @@ class Job:
             partial.replace(target)
         journal.remove()
         if sys.stderr.isatty():
-            self._progress.clear()
+            self.progress.clear()
             logger.info("wrote %s", target)
         return True
 
@@ -137,7 +133,7 @@ class Job:
     def _announced(self, summaries: Iterable[Summary], to_screen: bool) -> Iterator[Summary]:
         for summary in summaries:
             if to_screen:
-                self._progress.clear()
+                self.progress.clear()
             self._failures += summary.input_sentences == 0
             for note in summary.notes:
                 logger.warning("%s", note if summary.group is None else f"{summary.group}: {note}")
@@ -145,7 +141,7 @@ class Job:
 
     def _summaries(self, indices: Sequence[int], journal: "Journal | None") -> Iterator[Summary]:
         for done, index in enumerate(indices):
-            self._progress.groups(done, len(indices))
+            self.progress.groups(done, len(indices))
             if journal is not None and index in journal:
                 yield journal.get(index)
                 continue
@@ -158,7 +154,7 @@ class Job:
     def _summarizer(self) -> "Summarizer":
         from centrosum.pipeline import Summarizer
 
-        return Summarizer(**self.method, progress=self._progress.stage)
+        return Summarizer(**self.method, progress=self.progress.stage)
 
     def _summarize(self, name: str | None, documents: list[Document]) -> Summary:
         summarizer, with_map = self._summarizer, self.form == "html"

@@ -12,8 +12,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from centrosum.errors import InputError
+from centrosum.jobs.ranks import Rank
 from centrosum.output import jsonl
-from centrosum.output.ranks import Rank
 from centrosum.summary import Summary
 
 _PREFIX = "v1-"

@@ -1,0 +1,1 @@
+"""One run of `centrosum summarize`: many groups, resumable, shared among ranks."""
