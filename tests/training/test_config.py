@@ -77,3 +77,12 @@ def test_a_bad_config_gets_one_line(tmp_path, capsys, text, message):
 def test_a_missing_config_lists_the_built_in_ones():
     with pytest.raises(InputError, match=r"elsewhere/smoke.yaml: no such config .*paper"):
         load_config("elsewhere/smoke.yaml")
+
+
+@pytest.mark.parametrize(("restarts", "expected"), [("0", True), ("1", False)])
+def test_a_requeued_job_does_not_overwrite_its_own_work(monkeypatch, restarts, expected):
+    seen = []
+    monkeypatch.setenv("SLURM_RESTART_COUNT", restarts)
+    monkeypatch.setattr("centrosum.training.run.train", lambda c, overwrite: seen.append(overwrite))
+    assert main(["train", "--overwrite"]) == 0
+    assert seen == [expected]

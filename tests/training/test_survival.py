@@ -164,3 +164,16 @@ def test_early_stopping_keeps_the_best_weights(keys):
     checkpoint = load_checkpoint(folder)
     assert (checkpoint.training["best_step"], checkpoint.training["steps"]) == (20, 40)
     np.testing.assert_equal(checkpoint.weights, best)
+
+
+def test_ctrl_c_saves_first_and_is_obeyed_at_once_the_second_time(keys):
+    def press_twice(module):
+        signal.raise_signal(signal.SIGINT)
+        signal.raise_signal(signal.SIGINT)
+
+    handler = signal.getsignal(signal.SIGINT)
+    with pytest.raises(Interrupted, match="SIGINT: step 3 is saved"):
+        toys.run(keys, toys.Signal(2, signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        toys.run(keys, toys.AtStep(3, press_twice))
+    assert signal.getsignal(signal.SIGINT) == handler

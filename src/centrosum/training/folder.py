@@ -81,13 +81,13 @@ class RunFolder:
             raise InputError(f"{self._record} is missing or damaged: {_ADVICE}") from error
 
     def begin(self, record: dict[str, Any], overwrite: bool) -> None:
-        """Only a run's own files are ever removed."""
+        """Only a run's own files are removed: those it replaces, and those a kill left behind."""
         if overwrite:
             for name in (WEIGHTS, CONFIG):
                 (self.path / name).unlink(missing_ok=True)
-            for folder in (self._unfinished, self.path / ENCODER_STATE):
-                shutil.rmtree(folder, ignore_errors=True)
-        for draft in self._unfinished.glob(".*.tmp.*"):
+            self.discard_unfinished()
+        shutil.rmtree(self.path / ENCODER_STATE, ignore_errors=True)
+        for draft in (*self._unfinished.glob(".*.tmp.*"), *self.path.glob(".*.tmp.safetensors")):
             draft.unlink()
         write_text(self._record, json.dumps(record))
 

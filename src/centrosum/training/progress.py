@@ -1,6 +1,8 @@
-"""A progress bar on standard error, where that is a terminal."""
+"""A progress bar where standard error is a terminal, and a line a minute where it is not."""
 
+import logging
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -11,7 +13,16 @@ def progress_bar(
 ) -> Iterator[Callable[[int, str], None]]:
     """Yields `advance(amount, note)`."""
     if not (shown and sys.stderr.isatty()):
-        yield lambda amount, note: None
+        spoke = time.monotonic()
+
+        def advance(amount: int, note: str) -> None:
+            nonlocal done, spoke
+            done += amount
+            if shown and time.monotonic() - spoke > 60:
+                spoke = time.monotonic()
+                logging.getLogger("centrosum").info("%s: %d of %d", label.lower(), done, total)
+
+        yield advance
         return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, TextColumn

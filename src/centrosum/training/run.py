@@ -10,7 +10,7 @@ from typing import Any
 
 import pytorch_lightning as pl
 import torch
-from lightning_fabric.plugins.environments import LightningEnvironment
+from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.utilities.exceptions import SIGTERMException
 
@@ -83,6 +83,7 @@ def _fit(
         table = CSVLogger(folder.logs, name="")
         board = TensorBoardLogger(folder.logs, "", table.version, default_hp_metric=False)
         trainer.loggers = [table, board]
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         trainer.fit(module, datamodule=module.data)
     except Stopped as error:
@@ -95,6 +96,12 @@ def _fit(
         raise SystemExit(0 if launched_here else error.exit_status) from error
     except SIGTERMException as error:  # It came before the first step, and would exit with 0.
         raise Interrupted(signal.SIGTERM, RESUME_ADVICE) from error
+    except SystemExit as error:
+        # Lightning turns Ctrl-C into a silent exit, and leaves the key ignored.
+        if isinstance(error.__context__, KeyboardInterrupt):
+            signal.signal(signal.SIGINT, on_interrupt)
+            raise KeyboardInterrupt from None
+        raise
     except OSError as error:
         raise _write_failure(error, folder) from error
     except torch.OutOfMemoryError as error:
