@@ -104,6 +104,7 @@ def test_encodings_and_line_endings(read, name, text, encoding, ending):
         ('id,review\n1,"A \\"real\\" bargain"\n', ['A "real" bargain']),
         ('id,review\n1,"The 12" one is good"\n2,Fine\n', ['The 12" one is good', "Fine"]),
         ('id\treview\n1\t"Best ever\n2\tFine\n', ['"Best ever', "Fine"]),
+        (f"review,reply\nIt is fine.,{'Thank you. ' * 20}\n", ["It is fine."]),
         ("sep=;\nid;review\n1;Good, but loud\n", ["Good, but loud"]),
         ("id,review\n1,NaN\n2,N/A\n3,null\n4\n5,Fine\n", ["Fine"]),
         (
@@ -121,6 +122,7 @@ def test_tables_written_by_hand(read, text, expected):
     ("text", "options", "message"),
     [
         ("pros,cons\nIt is very light,It is too loud\n", {}, "--text-column.*'pros', 'cons'"),
+        ("item,review\nA long name for a small blue fan,Nice\n", {}, "--text-column"),
         ("id,stars\n1,5\n", {}, "--text-column.*'id', 'stars'"),
         ("id,review\n1,Fine\n", {"text_column": "body"}, "named 'body'.*'id', 'review'"),
         ("id,review\n1,Fine\n", {"group_by": "shop"}, "named 'shop'"),

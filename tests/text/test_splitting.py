@@ -38,6 +38,8 @@ def split(text, language="en", lines=False, row=None):
         ['He said "Stop. Go home." and left.', "We stayed."],
         ["“Is it safe?” she asked.", "It was."],
         ['"It leaks.', "It smells.", 'Avoid it."'],
+        ["He wrote: “It leaked.", "Nobody came.", "We left.”", "That was all."],
+        ["We won by 3 pts. on the day.", "Good."],
         ["Section 4.1(a)(ii) applies.", "Clause 9.B[2]* does not."],
         ["NEVER AGAIN.", "IT DID NOT WORK FOR ME.", "DO NOT BUY!"],
         ["the room was fine .", "the staff were not ."],
@@ -67,6 +69,8 @@ def test_other_languages(language, gap, sentences):
     "text",
     [
         "1. Open the lid. 2. Add water.",
+        "1.) Open the lid. 2.) Add water.",
+        "i. Open the lid. ii. Add water.",
         "a) Open the lid. b) Add water.",
         "- Open the lid.\n- Add water.",
         "• Open the lid.\n• Add water.",
@@ -80,7 +84,7 @@ def test_markers_are_not_part_of_sentences(text):
     assert split(text) == ["Open the lid.", "Add water."]
 
 
-@pytest.mark.parametrize("width", [30, 40, 55, 72, 100])
+@pytest.mark.parametrize("width", [20, 30, 40, 55, 72, 100])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", " \n"])
 @pytest.mark.parametrize("case", [str, str.upper])
 def test_wrapping_changes_nothing(width, ending, case):

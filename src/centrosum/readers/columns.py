@@ -17,7 +17,7 @@ _TEXT_NAMES = frozenset(
     "message article document sentence response answer opinion tweet post fulltext".split()
 )
 # What spreadsheets, databases and pandas write in place of a missing value.
-_MISSING = frozenset(["nan", "null", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-", "--"])
+_MISSING = frozenset(["nan", "null", "none", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-", "--"])
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{1,2}|[^\W\d_]{2,}")
 _NOT_PROSE = re.compile(r"\S*[/@_\\]\S*|[\x21-\x7e]*\d[\x21-\x7e]*|[\[{].*[\]}]")
@@ -86,25 +86,33 @@ def choose_columns(
                 f"the column '{names[text]}' holds no words; the columns are {_listed(names)}"
             )
         return text, group
-    candidates = [index for index in range(len(names)) if index != group]
-    if len(names) == 1:
-        return 0, group
-    cells = {
-        index: [row[index] for row in sample if index < len(row) and not is_missing(row[index])]
-        for index in candidates
-    }
+    found = [0] if len(names) == 1 else _likely_text(names, sample, group)
+    if len(found) != 1:
+        raise request.refusal(
+            f"say which column holds the text with --text-column; the columns are {_listed(names)}"
+        )
+    return found[0], group
+
+
+def _likely_text(
+    names: Sequence[str], sample: Sequence[Sequence[str]], group: int | None
+) -> list[int]:
     # Repeated values, such as a product's long name, count once.
-    amount = {index: sum(map(count_words, set(cells[index]))) for index in candidates}
-    length = {index: amount[index] / max(1, len(set(cells[index]))) for index in candidates}
-    most = max(amount.values(), default=0)
-    named = [index for index in candidates if is_text_name(names[index])]
-    wordy = [index for index in candidates if length[index] >= 3 and amount[index] * 2.5 > most]
-    for found in ([index for index in named if amount[index] * 4 >= most], wordy):
-        if len(found) == 1:
-            return found[0], group
-    raise request.refusal(
-        f"say which column holds the text with --text-column; the columns are {_listed(names)}"
-    )
+    values = {
+        index: {row[index] for row in sample if index < len(row) and not is_missing(row[index])}
+        for index in range(len(names))
+        if index != group
+    }
+    words = {index: sum(map(count_words, cells)) for index, cells in values.items()}
+    prose = [index for index in words if words[index] >= 3 * max(1, len(values[index]))]
+    named = [index for index in words if is_text_name(names[index])]
+    most = max(words.values())
+    if not named:
+        return [index for index in prose if words[index] * 2.5 > most]
+    best = max(words[index] for index in named)
+    leading = [index for index in named if words[index] * 4 >= best]
+    # A "response" of yes or no, beside a column of prose, may not be the text after all.
+    return [index for index in leading if index in prose or words[index] * 4 >= most or not prose]
 
 
 def _listed(names: Sequence[str]) -> str:

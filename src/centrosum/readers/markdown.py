@@ -18,7 +18,7 @@ _FRONT_MATTER = re.compile(
 )
 _NOT_PROSE = re.compile(r"\$\$|\[\^[^\]]+\]:|\|.*\|$|:::|\{[{%]", re.DOTALL)
 _MARKS = re.compile(r"\[\^[^\]\s]{1,40}\]|^\[[ xX]\] |^\[![A-Z]+\]")
-_LOOSE_HEADING = re.compile(r"^(#{2,6})(?=[^\W\d])", re.MULTILINE)
+_LOOSE_HEADING = re.compile(r"^(#{2,6}(?=[^\W\d])|#(?=[A-Z][a-z]+[\w ]*$))", re.MULTILINE)
 _HTML_PARAGRAPH = re.compile(r"<p(?:\s[^<>]*)?>((?:(?!<p[\s>]).)*?)</p>", re.IGNORECASE | re.DOTALL)
 
 

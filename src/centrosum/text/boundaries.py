@@ -22,14 +22,17 @@ _MISSED_END = re.compile(
     r"(?:\w['’][a-z]{1,2}|\b(?:[Mm]e|ME|[Oo]k|OK|art|arc|ill|[Nn]o|NO))\.\s+(?=[^\W\d])"
     r"|\b(?:etc|min|sec|May|oz|lb|ft)\.\s+(?=[A-Z])|(?:\b[A-Z]\.|…)\s+(?=I\b(?!\.))"
 )
-_LIST_MARKER = re.compile(r"\s*\(?(?:\d{1,3}|[a-z])[.)]\s*")
+_LIST_MARKER = re.compile(r"\s*\(?(?:\d{1,3}|[a-zA-H]|[iv]{2,4})(?:\.\)|[.)])\s*")
 _PLAIN_END = re.compile(r"[a-z]{4}\. |.{4}[!?] ")
 _LAST_WORD = re.compile(r"([^\W\d]+(?:\.[^\W\d]+)*|\d+)\.\s*(\[[\d, –-]+\]\s*)?$")
-_NEVER_LAST = frozenset("Mr Mrs Ms Dr Prof vs cf viz e.g i.e E.g I.e Mme Mlle".split())
+_NEVER_LAST = frozenset(
+    "Mr Mrs Ms Dr Prof vs cf viz e.g i.e E.g I.e Mme Mlle inkl exkl zzgl evtl bspw".split()
+)
 _ABBREVIATIONS = frozenset(
     "approx appr avg max est incl excl misc temp qty tsp tbsp lbs hrs mins secs yrs pcs pkg govt "
     "fig figs eq eqs eqn ch chap vol vols tab sect para resp al a.m p.m".split()
 )
+_NO_VOWELS = re.compile(r"[b-df-hj-np-tv-xz]{3,4}")
 _AFTER_A_TIME = re.compile(r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
 _GERMAN_ORDINAL = re.compile(r"\b(?:[aiv]o?m|zu[mr]|beim|de[mnrs]|die|das)\s+\d{1,3}\.\s*$", re.I)
 _GLUED_END = re.compile(r"(?<!www)(?<=[a-z\d).])\.[A-Z][a-z]*\b(?![./@(]\w)")
@@ -62,9 +65,10 @@ def _passed_over(piece: str, language: str) -> list[int]:
         return []
     ordered, whole = sorted(ends), len(piece.strip())
     for aside in _SHORT_ASIDE.finditer(piece):
-        # A quotation that stands alone is not an aside to anything.
-        if len(aside.group()) < whole:
-            del ordered[bisect_left(ordered, aside.start() + 1) : bisect_left(ordered, aside.end())]
+        # A quotation that stands alone, or runs to three sentences, is no aside.
+        first, last = bisect_left(ordered, aside.start() + 1), bisect_left(ordered, aside.end())
+        if len(aside.group()) < whole and last - first < 2:
+            del ordered[first:last]
     return ordered
 
 
@@ -84,7 +88,7 @@ def _enclosed_ends(piece: str, language: str) -> Iterator[int]:
 def _goes_on(text: str, start: int, end: int, language: str) -> bool:
     """Whether the sentence that began at `start` has not ended at `end` after all."""
     if end - start < 8 and _LIST_MARKER.fullmatch(text, start, end):
-        return start == 0 or text[end].isupper()
+        return start == 0 or text[end : end + 3].lstrip()[:1].isupper()
     if text[end - 1] == "." and text[end].isascii() and text[end].isalnum():
         return not _GLUED_END.match(text, end - 1)  # an address, or a name such as ASP.NET
     if text[end - 1] == "」":
@@ -102,7 +106,7 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
         return True
     if word in ("a.m", "p.m") and _AFTER_A_TIME.match(following):
         return True
-    if last.group(2) or word.lower() in _ABBREVIATIONS:
+    if last.group(2) or word.lower() in _ABBREVIATIONS or _NO_VOWELS.fullmatch(word):
         # In text without capitals, a small letter says nothing.
         cased = not text[start : start + 3].lstrip()[:1].islower()
         return following[:1] in "0123456789([$£€?,;" or (cased and following[:1].islower())

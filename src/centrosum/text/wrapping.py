@@ -8,7 +8,10 @@ Span = tuple[int, int]
 
 CLOSERS = "\"'”’»«›‹“)]}）」』】*_"
 _TERMINALS = tuple(".!?…。！？؟।።")
-BULLET = re.compile(r"(?:[-*+–—]\s+|[•◦▪●‣·]\s*|\(?(?:\d{1,2}|[a-z])\)\s+|\d{1,3}\.\s+)(?=\S)")
+BULLET = re.compile(
+    r"(?:[-*+–—]\s+|[•◦▪●‣·]\s*|\(?(?:\d{1,2}\.?|[a-z]|[iv]{2,4})\)\s+"
+    r"|(?:\d{1,3}|[iv]{1,4})\.\s+(?![a-z]\.))(?=\S)"
+)
 
 _BREAK = r"[\n\r\f\v\x85\u2028\u2029]"
 _SPACE = rf"(?:(?!{_BREAK})\s)*+"
@@ -142,7 +145,7 @@ def _is_wrapped(lines: list[str], unfinished: list[tuple[str, str]], width: int)
     if _starts_sentences_in_lower_case(lines):
         lower = 0
     if width < _NARROWEST_WRAP:
-        return opens and closes and lower == 1
+        return opens and closes and (lower == 1 or (inner_ends > 0 and lower + cut_short >= 0.5))
     if full >= 0.8:
         # Lines of reviews can be even by chance, but each then starts as the first does.
         capitals = sum(below[0].isupper() for _, below in unfinished) / count
