@@ -8,6 +8,7 @@ from centrosum.text import english
 from centrosum.text.grammar import CLAUSE, is_statement
 from centrosum.text.opinion import is_opinion, polarity
 from centrosum.text.parsed import Parsed
+from centrosum.text.standing import is_anecdote
 from centrosum.text.tokens import STOP_WORDS, stem
 
 _SHORTEST = 3
@@ -22,7 +23,7 @@ def fault(reading: Reading, source: Parsed) -> str | None:
     tokens, tags = reading.tokens(source), reading.tags(source)
     if len(tokens) < _SHORTEST or not is_statement(tokens, tags):
         return "is not a whole statement"
-    if _says_too_little(tokens):
+    if _says_too_little(tokens, source):
         return "says too little"
     if _stutters(tokens):
         return "stutters"
@@ -37,11 +38,12 @@ def fault(reading: Reading, source: Parsed) -> str | None:
     return None
 
 
-def _says_too_little(tokens: list[str]) -> bool:
+def _says_too_little(tokens: list[str], source: Parsed) -> bool:
     """As "I washed it" does, once it is cut from what happened next."""
     content = sum(token not in STOP_WORDS and token[0].isalnum() for token in tokens)
-    anecdote = tokens[0] in english.FIRST_SINGULAR and not any(map(is_opinion, tokens))
-    return content < (4 if anecdote else 2)
+    if is_anecdote(tokens):
+        return content < 4 or any(map(is_opinion, source.tokens))
+    return content < 2
 
 
 def _stutters(tokens: list[str]) -> bool:

@@ -31,11 +31,15 @@ _FEELINGS = frozenset(
     delighted unhappy annoyed frustrated worried able unable hard""".split()
 )
 
+_OWN_VERDICTS = frozenset("love loved bought purchased ordered".split())
+
 
 class Clause(NamedTuple):
     subjects: list[Parts]
     predicate: int
     """The token at which the rest begins."""
+    thing: Parts = ()
+    """What to call "it" in "I love it"."""
 
 
 def opener_length(source: Parsed, start: int) -> int:
@@ -61,27 +65,26 @@ def clauses(source: Parsed, context: Context) -> Iterator[Clause]:
             agrees = plural == (word in ("they", "these")) and not _is_empty_it(source, verb)
             yield Clause([own, *(named if agrees else [])], verb)
         elif word in english.FIRST_SINGULAR | english.FIRST_PLURAL:
-            yield Clause([own], verb)
+            yield Clause([own], verb, named[-1] if named else ())
             thing = re.match(r"R*[FQ][RVE]*(?:P|D[JN]*N)(?=[,.K])", tags[verb:])
             same = (context.referent, "it", "them", "this", "these")
             named = named if thing and tokens[verb + thing.end() - 1] in same else []
         else:
             subjects = _names_for(source, start, end, context)
             yield Clause(subjects, verb)
-            # A later pronoun means this subject, unless another noun comes between.
+            # After "the handle stays cool", "it" may be the handle or the kettle.
+            is_the_thing = context.referent and tokens[end - 1] == context.referent.lower()
             unrivalled = re.match(r"[^NP]*[PQ]", tags[verb:])
-            a_thing = re.fullmatch(r"D[JN]*N", tags[start:end]) and tokens[start] not in (
-                "my",
-                "our",
-            )
-            named, plural = subjects if unrivalled and a_thing else [], is_plural(tokens[end - 1])
+            named = subjects if is_the_thing and unrivalled else []
 
 
 def _without_subject(source: Parsed, named: list[Parts], plural: bool) -> Iterator[Clause]:
-    """Reviewers leave the thing itself out: "Works well", "Very easy to clean"."""
+    """Reviewers leave the subject out: "Works well", "Very easy to clean", "Love it"."""
     verb = re.match(r"R?F", source.tags)
     if verb and not plural and re.fullmatch(r"\w+[^s]s", source.tokens[verb.end() - 1]):
         yield Clause(named, 0)
+    if "".join(source.tokens[source.tags.startswith("R") :][:1]) in _OWN_VERDICTS:
+        yield Clause([("I",)], 0, named[-1] if named else ())
     quality = re.match(r"R*J(?=TV|KR?J(?![JN])|,R?J[,K]|\.|$)", source.tags)
     if quality and source.tokens[quality.end() - 1] not in _FEELINGS:
         yield Clause([(*name, "are" if plural else "is") for name in named], 0)

@@ -4,14 +4,13 @@ import re
 from collections.abc import Set
 from typing import NamedTuple
 
-from centrosum.text.opinion import is_opinion
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import STOP_WORDS, capitalize, tidy
 
 Parts = tuple[int | str, ...]
-"""Indices of the source's tokens, and words put in: a determiner, a noun for a pronoun, "is"."""
+"""Indices of the source's tokens, and words put in: a determiner, a pronoun's noun, "is", "I"."""
 
-_ADDED_TAGS = {"the": "D", "this": "D", "these": "D", "is": "F", "are": "F"}
+_ADDED_TAGS = {"the": "D", "this": "D", "these": "D", "is": "F", "are": "F", "I": "P"}
 
 
 class Reading(NamedTuple):
@@ -31,8 +30,8 @@ class Reading(NamedTuple):
             for at in self.parts
         )
 
-    def text(self, source: Parsed, small_words: Set[str]) -> str:
-        """With the source's spelling and spacing. `small_words` occur in lower case in the input."""
+    def text(self, source: Parsed, spellings: Set[str]) -> str:
+        """With the source's spelling and spacing. `spellings` are the input's words, as typed."""
         written, last_end = "", -1
         for part in self.parts:
             if isinstance(part, str):
@@ -40,8 +39,10 @@ class Reading(NamedTuple):
                 continue
             start, end = source.spans[part]
             word, token = source.text[start:end], source.tokens[part]
-            common = token in small_words or token in STOP_WORDS or is_opinion(token)
-            shouted = word.isupper() and (source.text.isupper() or (common and token != "us"))
+            common = token in spellings or token in STOP_WORDS or source.tags[part] in "JRFV"
+            # Two capitals are more often initials than a shout.
+            initials = len(word) == 2 and token not in ("so", "no", "is")
+            shouted = word.isupper() and (source.text.isupper() or (common and not initials))
             a_name = source.tags[part] in "NS" and not common
             moved = written and word.istitle() and (part == 0 or last_end < 0)
             if shouted or (moved and not a_name):

@@ -28,8 +28,18 @@ def readings(row: int, source: Parsed, context: Context) -> list[Reading]:
                 added_verb = subject[-1:] in (("is",), ("are",))
                 lead = subject[:-1] if added_verb and begin > clause.predicate else subject
                 if len(lead) + end - begin <= _LONGEST_READING:
-                    found += _shortenings(source, (*lead, *range(begin, end)))
+                    rest = _with_object_named(source, range(begin, end), clause.thing)
+                    found += _shortenings(source, (*lead, *rest))
     return [Reading(row, parts) for parts in dict.fromkeys(found)]
+
+
+def _with_object_named(source: Parsed, predicate: range, thing: Parts) -> Parts:
+    verb = re.match(r"R*F[RVEG]*(?=P(?:$|[IRTK,]))", source.tags[predicate.start : predicate.stop])
+    if verb and thing:
+        pronoun = predicate[verb.end()]
+        if source.tokens[pronoun] in ("them" if thing[0] == "these" else "it", thing[0]):
+            return *predicate[: verb.end()], *thing, *predicate[verb.end() + 1 :]
+    return tuple(predicate)
 
 
 def _verdicts(source: Parsed, context: Context) -> Iterator[Parts]:
@@ -73,6 +83,8 @@ def _can_stop_before(source: Parsed, end: int) -> bool:
         # A stop after a digit may be a decimal point, and one after a short word an abbreviation.
         closes = tags[end:].strip(".") == ""
         return word != "." or (last != "C" and (closes or len(tokens[end - 1]) > 3))
+    if re.match(r"(?:too|as well|though|however|anyway)(?: [.!]|$)", " ".join(tokens[end:])):
+        return True
     if word in ("because", "although", "though", "but", "as", "since", "so"):
         compares = {"as", "so", "such", "same"}.intersection(tokens[max(0, end - 4) : end])
         return bool(CLAUSE.match(tags, end + 1) or word == "but") and not compares
@@ -122,7 +134,9 @@ def _shortenings(source: Parsed, parts: Parts) -> Iterator[Parts]:
 
 def _is_filler(tokens: list[str], tags: str, index: int) -> bool:
     before, word, after = tokens[index - 1 : index + 2]
-    if word not in english.FILLERS or tags[index] != "R":
+    if tags[index] != "R" or not (
+        word in english.FILLERS or (word == "just" and is_opinion(after))
+    ):
         return False
     if word != "also" and after in ("much", "a", "the", "few", "little", "so"):
         return False

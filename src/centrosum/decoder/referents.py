@@ -15,6 +15,7 @@ _VAGUE = frozenset(
     review reason problem issue case kind type size brand model company seller stuff trip
     flavor flavour version color colour style design feature part""".split()
 )
+_ASPECTS = frozenset("price quality service size color colour design fit delivery product".split())
 _GENERAL = ("product", "item", "unit")
 _PRONOUNS = frozenset("it it's they they're them this these one".split())
 _PEOPLE = english.FIRST_SINGULAR | english.FIRST_PLURAL | english.SECOND_PERSON | english.HE_OR_SHE
@@ -39,7 +40,7 @@ def contexts(
         for sentence, document in zip(sentences, documents, strict=True)
         for phrase in re.finditer(r"D(J*)(N+)", sentence.tags)
     ]
-    definite = frozenset(
+    definite = _ASPECTS | frozenset(
         " ".join(sentence.tokens[slice(*phrase.span(2))])
         for sentence, phrase, _ in phrases
         if sentence.tokens[phrase.start()] == "the" and not phrase[1]
@@ -74,13 +75,13 @@ def _thing_reviewed(mentions: list[tuple[str, str, int]]) -> str | None:
     )
     writers = Counter(noun for noun, _ in pointed_at if noun.removesuffix("s") not in _VAGUE)
     uses = Counter(noun.lower() for _, noun, _ in mentions)
-    specific = [noun for noun in writers if noun not in _GENERAL and uses[noun] >= 3]
+    specific = [noun for noun in writers if noun not in _GENERAL and uses[noun] >= 2]
     for noun in sorted(specific or writers, key=lambda noun: -2 * writers[noun] - uses[noun])[:1]:
         rivals = sum(writers[other] for other in specific if stem(other) != stem(noun))
         several_writers = (
             len({document for _, used, document in mentions if used.lower() == noun}) > 1
         )
-        if several_writers and writers[noun] >= rivals:
+        if several_writers and 3 * writers[noun] >= 2 * rivals:
             spellings = Counter(used for _, used, _ in mentions if used.lower() == noun)
             return noun if noun in spellings else spellings.most_common(1)[0][0]
     return None

@@ -50,7 +50,10 @@ class Drafter:
             return self._by_cluster(survey, labels, budget)
         if self.selector in COMPOSERS:
             texts = load_composer(self.selector)(problem.with_duplicates(), problem.budget)
-            return [Draft(text, "composed", self.encoder.encode([text])[0], None) for text in texts]
+            composed = [
+                Draft(text, "composed", self.encoder.encode([text])[0], None) for text in texts
+            ]
+            return composed or [extracted(problem, row) for row in consensus.select(problem)]
         return [extracted(problem, row) for row in load_selector(self.selector)(problem)]
 
     def _by_consensus(self, survey: Survey, open_ended: bool) -> list[Draft]:

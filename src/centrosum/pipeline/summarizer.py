@@ -112,7 +112,7 @@ class Summarizer:
         """Summarize all of `documents` together.
 
         Args:
-            documents: A text, a `Path`, a list of either or of dicts, or a pandas or datasets table.
+            documents: A text, a `Path`, a list of those or dicts, or a table.
             words: A ceiling on whitespace-separated words.
             sentences: An exact number of sentences. With neither, the length follows the input.
             query: Summarize only what is said about this.
@@ -216,8 +216,7 @@ class Summarizer:
         if asked.sentences:
             drafts = top_up(problem, drafts)
         if not drafts:
-            reason = f"fits in {asked.words} words" if asked.words else "could be made"
-            return replace(summary, notes=(f"no sentence {reason}",))
+            return replace(summary, notes=(f"no sentence fits in {asked.words} words",))
         drafts, themes = arrange(survey, drafts)
         written = tuple(
             with_evidence(group, problem, draft, np.flatnonzero(themes == index))

@@ -15,8 +15,6 @@ from centrosum.selection.survey import Background, Survey
 
 LARGE = 600
 """Distinct sentences above which a group is summarized in two stages."""
-KEPT = 160
-DRAWS = 180
 _SURVEYED = 8_000
 _ENCODED_AT_ONCE = 8_192
 _MOST_REPEATED = 20
@@ -53,8 +51,8 @@ def make_shortlist(
         labels[part] = (encoded @ centroids.T).argmax(axis=1)
     report(size, size)
 
-    wanted = max(int(np.clip(size / 30, KEPT, 600)), needed)
+    wanted = max(int(np.clip(size / 30, 160, 600)), needed)
     kept = rows[shortlist.best_of_each(labels[rows], consensus.promise(survey), wanted)]
-    draws = int(np.clip(size / 25, DRAWS, 1200))
+    draws = int(np.clip(size / 25, 180, 1200))
     chosen, counts = shortlist.represent_all(labels, group.counts, kept, draws, generator)
     return replace(group.take(chosen), counts=counts), survey.background

@@ -1,6 +1,7 @@
 """Choose the sentences that cover most of what the input keeps saying."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -16,18 +17,28 @@ from centrosum.text import standing
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import stem, words
 
-WORD_PRICE = 0.08
-CENTRAL = 0.15
-PRIOR = 0.08
-REACH = 0.2
-SAME_MEANING = 0.85
-SAME_WORDS = 0.75
-DANGLING_COST = 1000.0
+# Gains and costs are in expected matches with a good summary's words and word pairs. They were
+# chosen on the three validation splits together.
+_WORD_COST = 0.14
+_WORD_COST_WITHOUT_CEILING = 0.3
+_WRITTEN_SENTENCE_COST = 0.8
+_CENTRAL_WORD_GAIN = 0.15
+_WELL_PLACED_WORD_GAIN = 0.08
+_REACH_GAIN = 0.15
+_REACH_GAIN_WITHOUT_CEILING = 1.5
+_FLAW_COST = 0.13
+_FLAW_COST_WITH_CHOICE = 0.35
+_DANGLING_COST = 1000.0
+_NOVELTY_GAINS = (0.3, 0.8, 1.6, 3.0)
+
+_MOSTLY_WRITTEN = 0.58
+_SAME_MEANING = 0.83
+_SAME_WORDS = 0.75
+_SPEAKS_FOR_THEME = 0.5
 _WORDS_PER_SENTENCE = 16
 _LENGTH_EXPONENTS = (0.5, 1.0)
 _OPENINGS = 6
 _LONG_SUMMARY = 200
-_SPEAKS_FOR_THEME = 0.5
 
 
 class Candidate(NamedTuple):
@@ -35,6 +46,8 @@ class Candidate(NamedTuple):
     vector: Vectors
     source: int
     bonus: float = 0.0
+    novelty: float = 0.0
+    """0 for a sentence of the input, and from 1 up for one that the decoder made."""
 
 
 def select(problem: Problem) -> list[int]:
@@ -62,12 +75,21 @@ def promise(survey: Survey) -> Floats:
 
 
 def choose(survey: Survey, candidates: Sequence[Candidate]) -> list[int]:
-    """The best of several greedy runs, which start differently and weigh length differently."""
+    """The best choice under the mildest preference that lets the decoder write most of it.
+
+    A document keeps more of its own sentences, since they were written with care.
+    """
     chooser = _Chooser(survey, candidates)
-    if chooser.target > _LONG_SUMMARY:
-        return chooser.run(1.0, 0)[1]
-    runs = [chooser.run(power, skip) for power in _LENGTH_EXPONENTS for skip in range(_OPENINGS)]
-    return max(runs, key=lambda run: run[0])[1]
+    novelty = np.array([candidate.novelty for candidate in candidates])
+    for preference in _NOVELTY_GAINS:
+        chosen = chooser.best(preference * novelty)
+        if (
+            survey.prose
+            or not novelty.any()
+            or (novelty[chosen] > 0).sum() >= _MOSTLY_WRITTEN * len(chosen)
+        ):
+            break
+    return chosen
 
 
 class _Chooser:
@@ -87,24 +109,34 @@ class _Chooser:
         self.coverage = Coverage(stems, expected)
 
         share = survey.weights / problem.counts
-        per_word = CENTRAL * problem.closeness(self.vectors, survey.centre) - WORD_PRICE
-        per_word = per_word + PRIOR * np.log(share / share.mean())[self.sources] * survey.prose
+        by_sentences = bool(problem.budget.sentences) and not survey.prose
+        price = _WORD_COST_WITHOUT_CEILING if by_sentences else _WORD_COST
+        per_word = _CENTRAL_WORD_GAIN * problem.closeness(self.vectors, survey.centre) - price
+        per_word = (
+            per_word
+            + _WELL_PLACED_WORD_GAIN * np.log(share / share.mean())[self.sources] * survey.prose
+        )
         self.merits = per_word * self.sizes + [candidate.bonus for candidate in candidates]
+        written = not survey.prose and any(candidate.novelty for candidate in candidates)
+        self.merits -= _WRITTEN_SENTENCE_COST * written
+        flaw_cost = _FLAW_COST_WITH_CHOICE if written or by_sentences else _FLAW_COST
         self.dangling = np.zeros(len(parsed), bool)
         if problem.english:
             self.merits -= [
-                standing.blemishes(sentence, survey.prose, survey.typos) for sentence in parsed
+                standing.blemishes(sentence, survey.prose, survey.typos, flaw_cost)
+                for sentence in parsed
             ]
             self.dangling[:] = [
                 standing.is_dangling(sentence.tokens, sentence.tags, not survey.prose)
                 for sentence in parsed
             ]
-            self.merits -= DANGLING_COST * self.dangling
+            self.merits -= _DANGLING_COST * self.dangling
 
         agreement = survey.agreement(self.vectors, self.stances)
         self.reach = ((agreement - 0.2) / 0.4).clip(0, 1)
         audience = survey.weights / survey.weights.sum()
-        self.audience = (REACH * self.target * audience).astype(np.float32)
+        reach = _REACH_GAIN_WITHOUT_CEILING if by_sentences else _REACH_GAIN
+        self.audience = (reach * self.target * audience).astype(np.float32)
         self.themes = np.full(len(parsed), NO_THEME)
         if problem.budget.sentences and not survey.prose:
             themes = major_themes(survey, problem.budget.sentences)
@@ -112,7 +144,14 @@ class _Chooser:
             self.themes[self.dangling] = NO_THEME
         self._repeats: dict[int, NDArray[np.bool_]] = {}
 
-    def run(self, power: float, skip: int) -> tuple[float, list[int]]:
+    def best(self, bonuses: Floats) -> list[int]:
+        """The best of several greedy runs, which start differently and weigh length differently."""
+        if self.target > _LONG_SUMMARY:
+            return self._run(bonuses, 1.0, 0)[1]
+        starts = product(_LENGTH_EXPONENTS, range(_OPENINGS))
+        return max((self._run(bonuses, *start) for start in starts), key=lambda run: run[0])[1]
+
+    def _run(self, bonuses: Floats, power: float, skip: int) -> tuple[float, list[int]]:
         """Each major theme gets a sentence before any theme gets a second."""
         budget = self.problem.budget
         chosen: list[int] = []
@@ -127,7 +166,7 @@ class _Chooser:
             rows = np.flatnonzero(allowed & unsaid if (allowed & unsaid).any() else allowed)
             if not len(rows):
                 break
-            gains = (self.coverage.gains(used) + self.merits)[rows]
+            gains = (self.coverage.gains(used) + self.merits + bonuses)[rows]
             gains += np.maximum(self.reach[rows] - reached, 0) @ self.audience
             scores = np.where(gains > 0, gains / self.sizes[rows] ** power, gains)
             best = best_first(scores)[0 if chosen else min(skip, len(rows) - 1)]
@@ -146,16 +185,21 @@ class _Chooser:
     def _repeats_of(self, pick: int) -> NDArray[np.bool_]:
         if pick not in self._repeats:
             said = self.gists[pick]
-            shared = [len(said & gist) / max(1, min(len(said), len(gist))) for gist in self.gists]
+            shared = [_overlap(said, gist) for gist in self.gists]
             closeness = self.problem.closeness(self.vectors[[pick]], self.vectors)
             other_side = opposed(self.stances.take([pick]), self.stances, closeness)[0]
-            alike = (closeness[0] > SAME_MEANING) | (np.array(shared) > SAME_WORDS)
+            alike = (closeness[0] > _SAME_MEANING) | (np.array(shared) > _SAME_WORDS)
             self._repeats[pick] = (alike & ~other_side) | (self.sources == self.sources[pick])
         return self._repeats[pick]
 
 
+def _overlap(left: frozenset[str], right: frozenset[str]) -> float:
+    """How far the shorter gist lies in the longer. One word in common is too little to count."""
+    return 1.0 if left == right else len(left & right) / max(2, min(len(left), len(right)))
+
+
 def _themes_spoken_for(agreement: Vectors, themes: Integers, counts: Integers) -> Integers:
-    """For each candidate, the theme of which it has the largest share behind it, if large enough."""
+    """For each candidate, the theme with the largest share of its sentences behind it, if any."""
     if themes.max() == NO_THEME:
         return np.full(len(agreement), NO_THEME)
     members = (themes[:, None] == np.arange(themes.max() + 1)) * counts[:, None]

@@ -10,9 +10,10 @@ from centrosum.arrays import Floats, Integers
 
 Gram = str | tuple[str, str]
 
-PAIR_WEIGHT = 2.0
-DISCOUNT = 0.85
-SPREAD = 1.4
+PAIR_WEIGHT = 2.5
+_DISCOUNT = 0.9
+_CONCENTRATION = 1.6
+"""A summary uses the input's common words this much more often than the input does."""
 _MOST_REPEATS = 12
 
 
@@ -34,8 +35,10 @@ def expected_counts(
             totals[gram] = totals.get(gram, 0) + weight
             if weight > largest.get(gram, 0):
                 largest[gram] = weight
-    scale = SPREAD * length / max(float(weights @ [len(stems) for stems in sentences]), 1e-9)
-    return {gram: scale * (totals[gram] - DISCOUNT * largest[gram]) for gram in largest}
+    scale = (
+        _CONCENTRATION * length / max(float(weights @ [len(stems) for stems in sentences]), 1e-9)
+    )
+    return {gram: scale * (totals[gram] - _DISCOUNT * largest[gram]) for gram in largest}
 
 
 class Coverage:

@@ -7,7 +7,7 @@ from centrosum.arrays import Floats, Integers, Vectors, best_first, unit
 _BATCH = 1024
 _STEPS = 24
 _RUN = 8
-CROWDING = 0.7
+_CROWDING = 0.7
 
 
 def spread_sample(size: int, wanted: int, generator: np.random.Generator) -> Integers:
@@ -32,7 +32,7 @@ def best_of_each(labels: Integers, scores: Floats, wanted: int) -> Integers:
     """The best rows, each worth less for every better row in its own cluster."""
     order = np.lexsort((-scores, labels))
     ranks = np.arange(len(order)) - np.searchsorted(labels[order], labels[order])
-    return order[best_first(scores[order] / (1 + ranks) ** CROWDING)[:wanted]]
+    return order[best_first(scores[order] / (1 + ranks) ** _CROWDING)[:wanted]]
 
 
 def represent_all(

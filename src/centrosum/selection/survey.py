@@ -16,15 +16,15 @@ from centrosum.text.spelling import typos
 from centrosum.text.standing import speaks_of_itself
 from centrosum.text.tokens import stem, words
 
-CENTRALITY = 1.0
-BREVITY = 0.7
-PERSONAL = 0.4
-OPINION = 1.4
-OPENING = 7.0
-OPENING_REACH = 10.0
-CLOSING = 5.0
-CLOSING_REACH = 12.0
-ANNOUNCING = 4.0
+# How much more, or less, such a sentence counts; chosen on the validation splits.
+_PERSONAL = 0.4
+_OPINION = 1.6
+_ANNOUNCING = 4.0
+_OPENING, _OPENING_SENTENCES = 7.0, 10.0
+_CLOSING, _CLOSING_SENTENCES = 5.0, 12.0
+_CENTRALITY_EXPONENT = 1.8
+_BREVITY_EXPONENT = 0.6
+
 _PROSE_SENTENCES = 6
 _FLOW = 0.02
 _CHATTER_AGAINST_FLOW = 0.15
@@ -47,7 +47,7 @@ class Survey:
         self.prior: Floats = problem.counts * self._prior()
         self.centre = unit(self.prior @ problem.vectors)
         centrality = problem.closeness(problem.vectors, self.centre).clip(0.05)
-        self.weights: Floats = self.prior * centrality**CENTRALITY
+        self.weights: Floats = self.prior * centrality**_CENTRALITY_EXPONENT
         self.background = background or Background(
             [[stem(word) for word in row] for row in self._words], self.weights, self.prose
         )
@@ -95,11 +95,11 @@ class Survey:
     def _prior(self) -> Floats:
         if self.prose:
             prior = _position_prior(self.problem)
-            prior *= [ANNOUNCING if speaks_of_itself(row) else 1 for row in self._words]
+            prior *= [_ANNOUNCING if speaks_of_itself(row) else 1 for row in self._words]
         else:
-            prior = np.array([max(len(row), 6) for row in self._words], float) ** -BREVITY
-            prior *= [PERSONAL if _is_personal(row) else 1 for row in self._words]
-            prior *= [OPINION if any(map(is_opinion, row)) else 1 for row in self._words]
+            prior = np.array([max(len(row), 6) for row in self._words], float) ** -_BREVITY_EXPONENT
+            prior *= [_PERSONAL if _is_personal(row) else 1 for row in self._words]
+            prior *= [_OPINION if any(map(is_opinion, row)) else 1 for row in self._words]
         return prior
 
 
@@ -112,6 +112,8 @@ def _position_prior(problem: Problem) -> Floats:
     last = np.zeros(problem.documents.max() + 1)
     np.maximum.at(last, problem.documents, problem.positions)
     size = last[problem.documents] + 1
-    opening = np.exp(-problem.positions / np.minimum(OPENING_REACH, size / 6))
-    closing = np.exp((problem.positions + 1 - size) / CLOSING_REACH) * np.clip(size / 50 - 1, 0, 1)
-    return np.asarray(1 + OPENING * opening + CLOSING * closing)
+    opening = np.exp(-problem.positions / np.minimum(_OPENING_SENTENCES, size / 6))
+    closing = np.exp((problem.positions + 1 - size) / _CLOSING_SENTENCES) * np.clip(
+        size / 50 - 1, 0, 1
+    )
+    return np.asarray(1 + _OPENING * opening + _CLOSING * closing)

@@ -60,14 +60,14 @@ def major_themes(survey: Survey, most: int) -> Integers:
     counts = survey.problem.counts
     agreement = _seed_agreement(survey)
     near = (agreement >= NEAR).astype(np.float32)
-    # Between seeds that gather the same sentences, the more central one wins.
-    pull = near * (1 + agreement)
+    # A sentence that is only just near counts for half, so loose gatherings make no theme.
+    pull = near * (agreement / (2 * NEAR)).clip(0, 1)
     left = counts.astype(np.float32)
     # A new subject goes before one more side of a subject that already has a theme.
     novelty = np.ones(len(counts), np.float32)
     seeds: list[int] = []
     while len(seeds) < most:
-        major = near @ left >= max(2, _MINOR_SHARE * counts.sum(), math.log10(counts.sum()))
+        major = pull @ left >= max(1.5, _MINOR_SHARE * counts.sum(), math.log(counts.sum()) - 1.5)
         if not major.any():
             break
         seed = int((major * (pull @ (left * novelty))).argmax())

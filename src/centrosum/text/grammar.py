@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from centrosum.text import english
+from centrosum.text.tagger import common_words
 
 _NOUN_PHRASE = r"(?:P|D{0,2}(?:R?[JCEGSN]){0,5}N)"
 NOUN_PHRASE = re.compile(_NOUN_PHRASE)
@@ -18,8 +19,14 @@ _STRAY_COMMA = re.compile(
 )
 _NEEDING_MORE = frozenset(
     """very really so too quite pretty more most less least as such not only just even rather both
-    either neither able unable due similar close next prior compared considering including
-    regarding especially however simply mainly mostly partly been be being have having get getting make find give take""".split()
+    either neither able unable due similar close next prior compared considering including but and
+    or regarding especially however simply mainly mostly partly been be being have having get
+    getting make find give take""".split()
+)
+# Past tenses that look like a present tense, or like another word's.
+_BARE_PASTS = frozenset(
+    """fit put cut hit let set cost hurt read quit shut beat split spread felt found left saw fell
+    lit bit rose lay ground wound shot thought""".split()
 )
 _MODALS = frozenset("can could will would may might must should".split())
 _PAIRED = {"between": ("and", "to"), "both": ("and",), "either": ("or",), "neither": ("nor",)}
@@ -37,7 +44,19 @@ def is_statement(tokens: Sequence[str], tags: str) -> bool:
         if tags[index] == "F"
     ):
         return False
-    return _verbs_are_accounted_for(tags) and _ends_whole(tokens, tags)
+    return agrees(tokens, tags) and _verbs_are_accounted_for(tags) and _ends_whole(tokens, tags)
+
+
+def agrees(tokens: Sequence[str], tags: str) -> bool:
+    """False where a singular subject opens the sentence with a plural verb: "the lid work well"."""
+    opening = re.match(r"(P|D[JN]*N)R?(?=F)", tags)
+    if opening is None:
+        return True
+    subject, verb = tokens[opening.end(1) - 1], tokens[opening.end()]
+    singular = subject in ("it", "this") if opening[1] == "P" else not subject.endswith("s")
+    if not singular or subject in ("people", "children", "men", "women", "staff", "police"):
+        return True
+    return verb in english.AUXILIARIES | _BARE_PASTS or f"{verb}s" not in common_words()
 
 
 def _verbs_are_accounted_for(tags: str) -> bool:

@@ -9,6 +9,7 @@ from centrosum.text.tagger import common_words
 from centrosum.text.tokens import STOP_WORDS, stem
 
 _ENDINGS = ("ly", "ness", "less", "able", "er", "ers", "y")
+_WITHOUT_APOSTROPHE = frozenset("im ive id dont doesnt didnt isnt wasnt cant thats youre".split())
 _VOWELS = "aeiou"
 
 
@@ -21,7 +22,7 @@ def typos(texts: Sequence[str]) -> frozenset[str]:
         for word, count in uses.items()
         if count == 1 and word.islower() and word.capitalize() not in uses
     )
-    return frozenset(
+    return _WITHOUT_APOSTROPHE | frozenset(
         word
         for word in rare
         if known.isdisjoint(_bases(word))

@@ -1,21 +1,46 @@
-"""Whether an English sentence can be understood when it stands alone in a summary."""
+"""How well an English sentence stands alone in a summary."""
 
 import re
 from collections.abc import Sequence, Set
 
 from centrosum.text import english
-from centrosum.text.grammar import CLAUSE
+from centrosum.text.grammar import CLAUSE, agrees
+from centrosum.text.opinion import is_opinion
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import STOP_WORDS, stem, words
 
+# In expected matches with a good summary's words, as the consensus selector counts them.
+_PERSONAL_WORD_COST = 0.45
+
+_DOCUMENTS = "paper|article|report|study|work|essay|document|post"
+_ANNOUNCING = re.compile(
+    rf"\b(?:(?:this|the present) (?:{_DOCUMENTS})|(?:we|i) (?:have |will |also )?(?:present|propose"
+    r"|describe|show|introduce|argue|conclude|demonstrate|develop|find|found|report|recommend)"
+    r"(?:e?d|n)?)\b"
+)
+_NEEDS_NO_CONTEXT = re.compile(rf"this (?:{_DOCUMENTS}|year|month|week)\b")
 _POINTING_BACK = re.compile(
-    r"(?:for (?:example|instance)|in (?:addition|contrast|other words|particular|this case|that case"
-    r"|fact)|on the other hand|as a result|that is|the (?:latter|former|same)|such|which|here"
-    r"|another|neither|both (?:of them|are|were)|other than that|even so|because|after that)\b"
+    r"(?:for (?:example|instance)|in (?:addition|contrast|other words|particular|fact)"
+    r"|in (?:this|that|such) cases?|on the other hand|as a result|that is|such|which|here|mine|ours"
+    r"|the (?:latter|former|same)|another|neither|both (?:of them|are|were)|other than that"
+    r"|even so|after that)\b"
 )
 _POINTING_AWAY = re.compile(
-    r"\b(?:(?:fig(?:ure)?|table|section|chapter|appendix|equation)s?|as follows|the following"
-    r"|(?:see|shown|described|mentioned|the) (?:above|below))\b"
+    r"\b(?:(?:fig(?:ure)?|table|(?:sub)?section|chapter|appendix|equation)s?|as follows"
+    r"|the following|(?:see|shown|described|mentioned|the) (?:above|below)|(?:above|below) \.)(?!\w)"
+)
+_LATE_CLAUSE = re.compile(r"[IUTGDCN].*(?:[NPC,.]R*F|Q)")
+_RUN_ON = re.compile(r"[^UW]*[FQ][^UWK,.]*(?:[JRE]D?N*[NP]R*F|,R?PR*F|Q)")
+_UNTIDY = re.compile(
+    r"^[^\w\"'“‘$£€]|[,:;?]\W*$|,\s*[,.]|\.\.|!!|\b(?:its an?|its not|[a-z]{2,}[A-Z][a-z]+)\b"
+    r"|\b(?:of|the|an|to)[,.] "
+)
+_EMPTY_WORDS = (
+    STOP_WORDS | english.FILLERS | english.LINKING_VERBS | {"product", "item", "thing", "overall"}
+)
+_PLAIN_PRAISE = frozenset(
+    """great excellent awesome amazing fantastic wonderful nice perfect superb terrific outstanding
+    exceptional incredible fabulous brilliant lovely love loved best fine""".split()
 )
 
 
@@ -25,19 +50,13 @@ def is_dangling(tokens: Sequence[str], tags: str, about_one_thing: bool) -> bool
     In texts `about_one_thing`, such as reviews, "this kettle" points at that thing instead.
     """
     start = next((index for index, token in enumerate(tokens) if token[0].isalnum()), 0)
-    first, kinds = tokens[start], tags[start:]
+    first, opening = tokens[start], " ".join(tokens[start : start + 4])
     if first in english.HE_OR_SHE or first in english.IT_OR_THEY or first in english.CONNECTIVES:
         return True
     if first in english.DEMONSTRATIVES:
-        names_itself = tokens[start + 1 : start + 2] and tokens[start + 1] in _SELF_NAMES
-        names_the_thing = re.match(r"D[JRNC]*N|PF[R]*D[JR,K]*N", kinds) and first[2] in "ie"
-        return not (names_itself or (about_one_thing and names_the_thing))
-    return bool(_POINTING_BACK.match(" ".join(tokens[start : start + 4])))
-
-
-_SELF_NAMES = frozenset(
-    "paper article report study work essay document post year week month".split()
-)
+        names_it = first in ("this", "these") and re.match(r"D[JRNC]*N|PFR*D[JR,K]*N", tags[start:])
+        return not (_NEEDS_NO_CONTEXT.match(opening) or (about_one_thing and names_it))
+    return bool(_POINTING_BACK.match(opening))
 
 
 def speaks_of_itself(tokens: Sequence[str]) -> bool:
@@ -45,51 +64,36 @@ def speaks_of_itself(tokens: Sequence[str]) -> bool:
     return bool(_ANNOUNCING.search(" ".join(tokens)))
 
 
-_ANNOUNCING = re.compile(
-    r"\b(?:(?:this|the present) (?:paper|article|report|study|work|essay|document)"
-    r"|(?:we|i) (?:have |will |also )?(?:present|propose|describe|show|introduce|argue|conclude"
-    r"|demonstrate|develop|find|found|report|recommend)(?:e?d|n)?)\b"
-)
+def is_anecdote(tokens: Sequence[str]) -> bool:
+    """Whether it tells what the writer did, and passes no judgement."""
+    judges = any(is_opinion(token) or token in ("like", "again") for token in tokens)
+    return tokens[0] in english.FIRST_SINGULAR and not judges
 
 
-def points_elsewhere(tokens: Sequence[str]) -> bool:
-    """Whether it refers to a part of its document that the summary will not have."""
-    return bool(_POINTING_AWAY.search(" ".join(tokens)))
+def blemishes(sentence: Parsed, prose: bool, typos: Set[str], flaw_cost: float) -> float:
+    """The cost of falling short of a clean, impersonal statement."""
+    text, tokens = sentence.text, sentence.tokens
+    flaws = (not _is_whole(sentence)) + (not typos.isdisjoint(tokens))
+    flaws += prose and bool(_POINTING_AWAY.search(" ".join(tokens)))
+    slips = (text.split()[0].islower() or text[-1].isalnum()) + (not prose and is_anecdote(tokens))
+    strangers = english.FIRST_SINGULAR | (english.SECOND_PERSON if prose else english.FIRST_PLURAL)
+    personal = sum(token in strangers for token in tokens)
+    personal += (1 if prose else 3) * sum(token in english.HE_OR_SHE for token in tokens)
+    return _PERSONAL_WORD_COST * personal + flaw_cost * (len(tokens) + 5) * (flaws + slips / 2)
 
 
-def is_whole(text: str, tags: str) -> bool:
+def _is_whole(sentence: Parsed) -> bool:
     """Whether it is a statement with a subject and a verb, that starts and ends cleanly."""
+    text, tags = sentence.text, sentence.tags
     return bool(
-        (
-            CLAUSE.match(tags.lstrip(".R,"))
-            or re.match(r"[IUTGDCN].*(?:[NPC,.]R*F|Q)", tags.lstrip("R,"))
-        )
-        and re.match(r"[\w\"'“‘$£€]", text)
-        and not re.search(r"[,:;?]\W*$|,\s*[,.]|\.\.|!!", text)
-        and not re.search(r"[DKTU]\.*$", tags)
+        (CLAUSE.match(tags.lstrip(".R,")) or _LATE_CLAUSE.match(tags.lstrip("R,")))
+        and agrees(sentence.tokens, tags)
+        and not (_UNTIDY.search(text) or _RUN_ON.match(tags) or re.search(r"[DKU]\.*$", tags))
         and not text.isupper()
         and text.count("(") == text.count(")")
         and text.count('"') % 2 == 0
         and text.count("“") == text.count("”")
     )
-
-
-PERSONAL_COST = 0.4
-FLAW_COST = 0.25
-
-
-def blemishes(sentence: Parsed, prose: bool, typos: Set[str]) -> float:
-    """How far it falls short of a plain, impersonal statement, in expected words lost."""
-    tokens = sentence.tokens
-    strangers = english.HE_OR_SHE | english.FIRST_SINGULAR
-    strangers |= english.SECOND_PERSON if prose else english.FIRST_PLURAL
-    flaws: float = (not is_whole(sentence.text, sentence.tags)) + (
-        prose and points_elsewhere(tokens)
-    )
-    flaws += not typos.isdisjoint(tokens)
-    flaws += sentence.text.split()[0].islower() / 2
-    personal = sum(token in strangers for token in tokens)
-    return PERSONAL_COST * personal + FLAW_COST * (len(tokens) + 5) * flaws
 
 
 def gist(text: str) -> frozenset[str]:
@@ -99,10 +103,3 @@ def gist(text: str) -> frozenset[str]:
         for word in words(text)
         if word not in _EMPTY_WORDS
     )
-
-
-_EMPTY_WORDS = STOP_WORDS | english.FILLERS | english.LINKING_VERBS
-_PLAIN_PRAISE = frozenset(
-    """great excellent awesome amazing fantastic wonderful nice perfect superb terrific outstanding
-    exceptional incredible fabulous brilliant lovely love loved best fine""".split()
-)

@@ -36,7 +36,7 @@ def features(token: str, word_ids: Mapping[str, int]) -> tuple[int, ...]:
 
 
 def strip(sentences: Sequence[Sequence[str]], word_ids: Mapping[str, int]) -> Integers:
-    """The features of all the sentences' tokens, in one row each, with a gap after each sentence."""
+    """Every token's features, a row each, with a gap after each sentence."""
     known = {token: features(token, word_ids) for token in set().union(*sentences)}
     gap = [(BLANK, 0, 0, 0)] * GAP
     rows = [row for tokens in sentences for row in (*map(known.__getitem__, tokens), *gap)]
