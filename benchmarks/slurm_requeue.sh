@@ -12,8 +12,11 @@ if [ "${1:-}" != isolated ]; then
 fi
 python3 - <<'PYTHON'  # Bring loopback up, without needing iproute2.
 import fcntl, socket, struct
-SIOCSIFFLAGS, IFF_UP = 0x8914, 1
+SIOCSIFFLAGS, SIOCSIFADDR, IFF_UP = 0x8914, 0x8916, 1
 fcntl.ioctl(socket.socket(), SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", IFF_UP))
+# SLURM's address look-ups fail on a machine whose only address is 127.0.0.1.
+alias = struct.pack("16sH2x4s16x", b"lo:1", socket.AF_INET, socket.inet_aton("127.0.0.2"))
+fcntl.ioctl(socket.socket(), SIOCSIFADDR, alias)
 PYTHON
 
 script=$(realpath "$(dirname "$0")/../configs/train.sbatch")
@@ -58,7 +61,8 @@ fail() {
     exit 1
 }
 wait_for() {
-    for _ in $(seq "$1"); do
+    local deadline=$((SECONDS + $1))
+    while [ "$SECONDS" -lt "$deadline" ]; do
         "${@:2}" && return
         sleep 1
     done
@@ -78,10 +82,10 @@ slurmd -D >slurmd.log 2>&1 &
 daemons+=($!)
 wait_for 60 node_is_idle
 
-# SLURM looks every 30 s and may warn that much early. A run of 45 s outlasts the first warning.
+# SLURM looks every 30 s and may warn that much early. A run of 90 s outlasts the first warning.
 job=$(sbatch --parsable --nodes=1 --ntasks-per-node=2 --gpus-per-node=0 --cpus-per-task=1 \
     --time=10 --signal=USR1@520 --output=job.out "$script" \
-    --config smoke --max-steps 1000000 --max-minutes 0.75 --patience 0 --validate-every 1000 \
+    --config smoke --max-steps 1000000 --max-minutes 1.5 --patience 0 --validate-every 1000 \
     --accelerator cpu --output run --overwrite)
 wait_for 1200 job_has_ended
 

@@ -2,8 +2,8 @@
 
 import logging
 import signal
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,7 @@ def train(
     texts = gather_text(config)
     record = {"settings": config.settings(), "corpora": [text.record() for text in texts]}
     folder = RunFolder(config.folder)
-    with quiet_lightning():
+    with quiet_lightning(), _explaining_file_errors(folder):
         trainer = build_trainer(config)
         first = trainer.is_global_zero
         with folder.locked() if first else nullcontext():
@@ -102,8 +102,6 @@ def _fit(
             signal.signal(signal.SIGINT, on_interrupt)
             raise KeyboardInterrupt from None
         raise
-    except OSError as error:
-        raise _write_failure(error, folder) from error
     except torch.OutOfMemoryError as error:
         raise CentrosumError(f"out of memory: raise --accumulation; {RESUME_ADVICE}") from error
     except RuntimeError as error:
@@ -114,9 +112,14 @@ def _fit(
         supervisor.close()
 
 
-def _write_failure(error: OSError, folder: RunFolder) -> CentrosumError:
-    cause = error.strerror or first_line(error)
-    return CentrosumError(f"{error.filename or folder.path}: {cause}; {RESUME_ADVICE}")
+@contextmanager
+def _explaining_file_errors(folder: RunFolder) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = error.filename or f"writing to {folder.path} or the cache"
+        cause = error.strerror or first_line(error)
+        raise CentrosumError(f"{place}: {cause}; {RESUME_ADVICE}") from error
 
 
 def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) -> None:
@@ -137,11 +140,8 @@ def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) ->
         data.space.fingerprint.to_json(),
         record | outcome,
     )
-    try:
-        data.space.encoder.save_state(folder.path / ENCODER_STATE)
-        save_checkpoint(folder.path, checkpoint, module.config.half_precision_weights)
-    except OSError as error:
-        raise _write_failure(error, folder) from error
+    data.space.encoder.save_state(folder.path / ENCODER_STATE)
+    save_checkpoint(folder.path, checkpoint, module.config.half_precision_weights)
     folder.discard_unfinished()
     logger.info(
         "saved step %d, held-out perplexity %.2f, in %s; to use it:",
