@@ -73,6 +73,16 @@ def test_may_write(source, expected):
             "The choice is between the red kettle.",
         ),
         ("The kettle is a really old model.", "The kettle is a old model."),
+        (
+            "The box has many parts, but sadly enough, I lost them.",
+            "The box has many parts, but sadly enough.",
+        ),
+        ("The handle stays cool and it pours neatly.", "The handle pours neatly."),
+        (
+            "I spent two months at the beach and this hat was great.",
+            "I spent two months at the beach.",
+        ),
+        ("It work very nicely.", "The kettle work very nicely."),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

@@ -11,7 +11,7 @@ from centrosum.selection import content
 from centrosum.selection.ordering import by_support
 from centrosum.text.opinion import polarity
 from centrosum.text.parsed import parse
-from centrosum.text.spelling import typos
+from centrosum.text.spelling import typos, unwrapped
 from centrosum.text.standing import is_dangling
 from centrosum.text.tokens import stem, tidy, tokenize
 
@@ -103,6 +103,11 @@ def test_typos_are_told_from_rare_words():
 )
 def test_inflections_share_a_stem(forms):
     assert len(set(map(stem, forms.split()))) == 1
+
+
+def test_wrapped_words_are_made_whole():
+    assert unwrapped("the com-\nmittee is  well-\nknown") == "the committee is well-known"
+    assert unwrapped("房间很\n干净") == "房间很干净"
 
 
 def test_tidy_mends_tokenized_text():

@@ -18,6 +18,7 @@ _VAGUE = frozenset(
 _ASPECTS = frozenset("price quality service size color colour design fit delivery product".split())
 _GENERAL = ("product", "item", "unit")
 _PRONOUNS = frozenset("it it's they they're them this these one".split())
+_MID_CAPITAL = re.compile(r"(?<=[a-z] )[A-Z]\w*(?= [a-z]|[.,])")
 _PEOPLE = english.FIRST_SINGULAR | english.FIRST_PLURAL | english.SECOND_PERSON | english.HE_OR_SHE
 
 
@@ -25,7 +26,7 @@ class Context(NamedTuple):
     referent: str | None = None
     """The thing reviewed, if the writer is still speaking of it as the sentence opens."""
     definite: frozenset[str] = frozenset()
-    """The nouns that someone in the group puts after "the"."""
+    """The nouns that someone in the group puts after "the", but for names."""
 
 
 def is_plural(noun: str) -> bool:
@@ -40,10 +41,13 @@ def contexts(
         for sentence, document in zip(sentences, documents, strict=True)
         for phrase in re.finditer(r"D(J*)(N+)", sentence.tags)
     ]
+    names = {word.lower() for sentence in sentences for word in _MID_CAPITAL.findall(sentence.text)}
     definite = _ASPECTS | frozenset(
         " ".join(sentence.tokens[slice(*phrase.span(2))])
         for sentence, phrase, _ in phrases
-        if sentence.tokens[phrase.start()] == "the" and not phrase[1]
+        if sentence.tokens[phrase.start()] == "the"
+        and not phrase[1]
+        and sentence.tokens[phrase.start(2)] not in names
     )
     thing = _thing_reviewed(
         [

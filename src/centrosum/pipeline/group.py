@@ -11,7 +11,8 @@ from centrosum.arrays import Integers, Vectors, unit
 from centrosum.selection.problem import Budget, Problem
 from centrosum.summary import Evidence
 from centrosum.text.document import Document
-from centrosum.text.splitting import split_sentences
+from centrosum.text.spelling import unwrapped
+from centrosum.text.splitting import iter_sentences
 from centrosum.text.tokens import tidy
 
 _TOKENIZED_ENDINGS = (" .", " !", " ?", " ,", " :", " ;")
@@ -34,8 +35,8 @@ class Group:
         texts: list[str] = []
         counts, places = array("q"), array("q")
         for index, source in enumerate(sources):
-            for position, sentence in enumerate(split_sentences(source, language, lines)):
-                text = " ".join(sentence.text.split())
+            for position, sentence in enumerate(iter_sentences(source, language, lines)):
+                text = unwrapped(sentence.text)
                 if language == "en" and text.endswith(_TOKENIZED_ENDINGS):
                     text = tidy(text)
                 row = rows.setdefault(sentence_key(text), len(texts))

@@ -20,20 +20,21 @@ from centrosum.text.tokens import stem, words
 # Gains and costs are in expected matches with a good summary's words and word pairs. They were
 # chosen on the three validation splits together.
 _WORD_COST = 0.14
-_WORD_COST_WITHOUT_CEILING = 0.3
+_WORD_COST_BY_THEME = 0.3
 _WRITTEN_SENTENCE_COST = 0.8
 _CENTRAL_WORD_GAIN = 0.15
 _WELL_PLACED_WORD_GAIN = 0.08
 _REACH_GAIN = 0.15
-_REACH_GAIN_WITHOUT_CEILING = 1.5
+_REACH_GAIN_BY_THEME = 1.5
 _FLAW_COST = 0.13
-_FLAW_COST_WITH_CHOICE = 0.35
+_STRICT_FLAW_COST = 0.35
 _DANGLING_COST = 1000.0
 _NOVELTY_GAINS = (0.3, 0.8, 1.6, 3.0)
 
 _MOSTLY_WRITTEN = 0.58
 _SAME_MEANING = 0.83
 _SAME_WORDS = 0.75
+_NEUTRAL_VOICE = 0.7
 _SPEAKS_FOR_THEME = 0.5
 _WORDS_PER_SENTENCE = 16
 _LENGTH_EXPONENTS = (0.5, 1.0)
@@ -107,42 +108,33 @@ class _Chooser:
         background = survey.background
         expected = expected_counts(background.stems, background.weights, self.target)
         self.coverage = Coverage(stems, expected)
+        self._repeats: dict[int, NDArray[np.bool_]] = {}
 
-        share = survey.weights / problem.counts
-        by_sentences = bool(problem.budget.sentences) and not survey.prose
-        price = _WORD_COST_WITHOUT_CEILING if by_sentences else _WORD_COST
-        per_word = _CENTRAL_WORD_GAIN * problem.closeness(self.vectors, survey.centre) - price
-        per_word = (
-            per_word
-            + _WELL_PLACED_WORD_GAIN * np.log(share / share.mean())[self.sources] * survey.prose
-        )
-        self.merits = per_word * self.sizes + [candidate.bonus for candidate in candidates]
+        # Without a ceiling on words, reviews get a sentence a theme: the best to speak for it.
+        by_theme = bool(problem.budget.sentences) and not survey.prose
         written = not survey.prose and any(candidate.novelty for candidate in candidates)
-        self.merits -= _WRITTEN_SENTENCE_COST * written
-        flaw_cost = _FLAW_COST_WITH_CHOICE if written or by_sentences else _FLAW_COST
-        self.dangling = np.zeros(len(parsed), bool)
-        if problem.english:
-            self.merits -= [
-                standing.blemishes(sentence, survey.prose, survey.typos, flaw_cost)
-                for sentence in parsed
-            ]
-            self.dangling[:] = [
-                standing.is_dangling(sentence.tokens, sentence.tags, not survey.prose)
-                for sentence in parsed
-            ]
-            self.merits -= _DANGLING_COST * self.dangling
+        blemishes = _blemishes(survey, parsed, survey.prose or by_theme or written)
+        self.merits = self.sizes * self._gains_per_word(survey, by_theme) - blemishes
+        self.merits += [row.bonus - _WRITTEN_SENTENCE_COST * written for row in candidates]
 
         agreement = survey.agreement(self.vectors, self.stances)
         self.reach = ((agreement - 0.2) / 0.4).clip(0, 1)
-        audience = survey.weights / survey.weights.sum()
-        reach = _REACH_GAIN_WITHOUT_CEILING if by_sentences else _REACH_GAIN
-        self.audience = (reach * self.target * audience).astype(np.float32)
+        gain = self.target * (_REACH_GAIN_BY_THEME if by_theme else _REACH_GAIN)
+        self.audience = (gain * survey.weights / survey.weights.sum()).astype(np.float32)
         self.themes = np.full(len(parsed), NO_THEME)
-        if problem.budget.sentences and not survey.prose:
-            themes = major_themes(survey, problem.budget.sentences)
+        if by_theme:
+            voice = np.where(self.stances.sides, 1, _NEUTRAL_VOICE) / (1 + blemishes / 2)
+            self.reach *= voice[:, None].astype(np.float32)
+            themes = major_themes(survey, problem.budget.sentences or 0)
             self.themes = _themes_spoken_for(agreement, themes, problem.counts)
-            self.themes[self.dangling] = NO_THEME
-        self._repeats: dict[int, NDArray[np.bool_]] = {}
+            self.themes[blemishes >= _DANGLING_COST] = NO_THEME
+
+    def _gains_per_word(self, survey: Survey, by_theme: bool) -> Floats:
+        gains = _CENTRAL_WORD_GAIN * self.problem.closeness(self.vectors, survey.centre)
+        if survey.prose:
+            share = survey.weights / self.problem.counts
+            gains = gains + _WELL_PLACED_WORD_GAIN * np.log(share / share.mean())[self.sources]
+        return np.asarray(gains - (_WORD_COST_BY_THEME if by_theme else _WORD_COST), float)
 
     def best(self, bonuses: Floats) -> list[int]:
         """The best of several greedy runs, which start differently and weigh length differently."""
@@ -191,6 +183,21 @@ class _Chooser:
             alike = (closeness[0] > _SAME_MEANING) | (np.array(shared) > _SAME_WORDS)
             self._repeats[pick] = (alike & ~other_side) | (self.sources == self.sources[pick])
         return self._repeats[pick]
+
+
+def _blemishes(survey: Survey, sentences: list[Parsed], strict: bool) -> Floats:
+    """Fragments are half of what reviewers write, so picking from reviews is not `strict`."""
+    if not survey.problem.english:
+        return np.zeros(len(sentences))
+    flaw_cost = _STRICT_FLAW_COST if strict else _FLAW_COST
+    return np.array(
+        [
+            standing.blemishes(sentence, survey.prose, survey.typos, flaw_cost)
+            + _DANGLING_COST
+            * standing.is_dangling(sentence.tokens, sentence.tags, not survey.prose)
+            for sentence in sentences
+        ]
+    )
 
 
 def _overlap(left: frozenset[str], right: frozenset[str]) -> float:

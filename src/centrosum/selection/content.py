@@ -13,7 +13,7 @@ Gram = str | tuple[str, str]
 PAIR_WEIGHT = 2.5
 _DISCOUNT = 0.9
 _CONCENTRATION = 1.6
-"""A summary uses the input's common words this much more often than the input does."""
+"""How much more often than its input a summary uses the common words."""
 _MOST_REPEATS = 12
 
 
@@ -35,9 +35,8 @@ def expected_counts(
             totals[gram] = totals.get(gram, 0) + weight
             if weight > largest.get(gram, 0):
                 largest[gram] = weight
-    scale = (
-        _CONCENTRATION * length / max(float(weights @ [len(stems) for stems in sentences]), 1e-9)
-    )
+    words = float(weights @ [len(stems) for stems in sentences])
+    scale = _CONCENTRATION * length / max(words, 1e-9)
     return {gram: scale * (totals[gram] - _DISCOUNT * largest[gram]) for gram in largest}
 
 

@@ -62,8 +62,10 @@ class Problem:
     """The direction from complaint to praise."""
 
     def with_duplicates(self) -> list[str]:
-        return [self.texts[row] for row in np.repeat(np.arange(len(self.texts)), self.counts)]
+        return [
+            text for text, count in zip(self.texts, self.counts, strict=True) for _ in range(count)
+        ]
 
     def closeness(self, left: Vectors, right: Vectors) -> Vectors:
         """Cosines, rescaled so that unrelated sentences are at 0 whatever the encoder."""
-        return (left @ right.T - np.float32(self.unrelated)) / np.float32(1 - self.unrelated)
+        return np.asarray((left @ right.T - self.unrelated) / (1 - self.unrelated), np.float32)

@@ -26,7 +26,8 @@ _CENTRALITY_EXPONENT = 1.8
 _BREVITY_EXPONENT = 0.6
 
 _PROSE_SENTENCES = 6
-_FLOW = 0.02
+_FLOW = 0.03
+_DOUBT = 0.2
 _CHATTER_AGAINST_FLOW = 0.15
 
 
@@ -89,12 +90,20 @@ class Survey:
         centred = unit(vectors - vectors.mean(axis=0))
         # Centring alone leaves any two of n vectors at a cosine of -1 / (n - 1).
         flow = (centred[1:] * centred[:-1]).sum(axis=1).mean() + 1 / (len(vectors) - 1)
-        chatter = np.mean([_is_personal(row) or any(map(is_opinion, row)) for row in self._words])
-        return bool(flow - _CHATTER_AGAINST_FLOW * chatter > _FLOW)
+        chatter = np.mean(
+            [
+                (_is_personal(row) or any(map(is_opinion, row))) - 2 * _reports_speech(row)
+                for row in self._words
+            ]
+        )
+        # Few sentences measure flow roughly, and a short text is more often an article than a list.
+        doubt = _DOUBT / np.sqrt(len(vectors))
+        return bool(flow + doubt - _CHATTER_AGAINST_FLOW * chatter > _FLOW)
 
     def _prior(self) -> Floats:
         if self.prose:
-            prior = _position_prior(self.problem)
+            # What a document repeats word for word is more often boilerplate than its point.
+            prior = _position_prior(self.problem) / self.problem.counts.clip(2) * 2
             prior *= [_ANNOUNCING if speaks_of_itself(row) else 1 for row in self._words]
         else:
             prior = np.array([max(len(row), 6) for row in self._words], float) ** -_BREVITY_EXPONENT
@@ -107,13 +116,16 @@ def _is_personal(tokens: list[str]) -> bool:
     return not english.FIRST_SINGULAR.isdisjoint(tokens)
 
 
+def _reports_speech(tokens: list[str]) -> bool:
+    return not _is_personal(tokens) and not {"said", "says", "according"}.isdisjoint(tokens)
+
+
 def _position_prior(problem: Problem) -> Floats:
     """A document says what it is about as it opens, and a long one again as it closes."""
     last = np.zeros(problem.documents.max() + 1)
     np.maximum.at(last, problem.documents, problem.positions)
     size = last[problem.documents] + 1
     opening = np.exp(-problem.positions / np.minimum(_OPENING_SENTENCES, size / 6))
-    closing = np.exp((problem.positions + 1 - size) / _CLOSING_SENTENCES) * np.clip(
-        size / 50 - 1, 0, 1
-    )
+    is_long = np.clip(size / 50 - 1, 0, 1)
+    closing = is_long * np.exp((problem.positions + 1 - size) / _CLOSING_SENTENCES)
     return np.asarray(1 + _OPENING * opening + _CLOSING * closing)

@@ -13,7 +13,9 @@ CLAUSE = re.compile(
 )
 """Matches where a clause starts, and ends before its verb."""
 
-_OPEN_ENDED = re.compile(r"(?:[DKTUWISQF,]|[DS][RJEG,K]+|[IT]R+|I[R]*J|[FQ]R|,R*)$")
+_OPEN_ENDED = re.compile(
+    r"(?:[DKTUWISQF,]|[DS][RJEG,K]+|[IT]R+|I[R]*J|[FQ]R|,R*|[^R,],?KR+|,K[IU][^FQ]*)$"
+)
 _STRAY_COMMA = re.compile(
     r"(?<![JNERVG]),|,(?![KW]|(?<=[JE],)R*[JE](?:[,K]|J*N)|(?<=N,)D?[JC]*N+[,K])"
 )

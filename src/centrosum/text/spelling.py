@@ -1,4 +1,4 @@
-"""Slips of the keyboard, which a summary should not repeat."""
+"""Slips of the keyboard and of line breaking, which a summary should not repeat."""
 
 import re
 from collections import Counter
@@ -6,11 +6,26 @@ from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
 from centrosum.text.tagger import common_words
-from centrosum.text.tokens import STOP_WORDS, stem
+from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem
 
 _ENDINGS = ("ly", "ness", "less", "able", "er", "ers", "y")
 _WITHOUT_APOSTROPHE = frozenset("im ive id dont doesnt didnt isnt wasnt cant thats youre".split())
+_BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,30})-\r?\n[ \t]*(?!and |or )([a-zäöüß]+)")
+_BREAK_WITHOUT_SPACES = re.compile(rf"(?<=[{UNSPACED}，、])\r?\n(?=[{UNSPACED}])")
 _VOWELS = "aeiou"
+
+
+def unwrapped(text: str) -> str:
+    """On one line, with single spaces, and with words that a line break parted made whole."""
+    if "\n" in text:
+        text = _BROKEN_WORD.sub(_rejoined, _BREAK_WITHOUT_SPACES.sub("", text))
+    return " ".join(text.split())
+
+
+def _rejoined(parts: re.Match[str]) -> str:
+    whole = parts[1] + parts[2]
+    known = not common_words().isdisjoint(_bases(whole.lower()))
+    return whole if known else f"{parts[1]}-{parts[2]}"
 
 
 def typos(texts: Sequence[str]) -> frozenset[str]:

@@ -27,7 +27,8 @@ _POINTING_BACK = re.compile(
 )
 _POINTING_AWAY = re.compile(
     r"\b(?:(?:fig(?:ure)?|table|(?:sub)?section|chapter|appendix|equation)s?|as follows"
-    r"|the following|(?:see|shown|described|mentioned|the) (?:above|below)|(?:above|below) \.)(?!\w)"
+    r"|the following|(?:see|shown|described|mentioned|the) (?:above|below)"
+    r"|(?:above|below) \.)(?!\w)"
 )
 _LATE_CLAUSE = re.compile(r"[IUTGDCN].*(?:[NPC,.]R*F|Q)")
 _RUN_ON = re.compile(r"[^UW]*[FQ][^UWK,.]*(?:[JRE]D?N*[NP]R*F|,R?PR*F|Q)")

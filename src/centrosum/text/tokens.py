@@ -20,8 +20,8 @@ STOP_WORDS = frozenset(
 # Numbers keep their separators, and words their apostrophes and hyphens.
 TOKEN = re.compile(r"\d+(?:[.,:/]\d+)+\w*|\w+(?:['’-]\w+)*|[^\w\s]")
 # Scripts written without spaces count a character as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+(?:['’][^\W_]+)*")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_]+)*")
 _SPACE_BEFORE = re.compile(
     r" (?=[.,;:!?]+(?:\s|$)|[)\]}%]|(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b)", re.IGNORECASE
 )
