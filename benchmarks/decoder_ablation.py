@@ -23,8 +23,9 @@ from centrosum.evaluation import judges
 from centrosum.evaluation.cache import CachedEncoder
 from centrosum.evaluation.rouge import rouge_n
 from centrosum.files import shipped
+from centrosum.pipeline import grounding
 
-WORDS = {"opinosis": 18, "amazon": 65}
+WORDS_AND_CLUSTERS = {"opinosis": (18, 2), "amazon": (65, 7)}
 
 
 def untrained(folder, encoder):
@@ -46,6 +47,13 @@ def other_vectors():
     return mock.patch.object(grounded, "write", swapped)
 
 
+def decoder_alone():
+    """Only the decoder's first choice for each cluster, however unlikely, and no second opinion."""
+    return mock.patch.multiple(
+        grounding, _KEPT_PER_CLUSTER=1, _LEAST_LIKELIHOOD=-np.inf, _CLOSEST_INPUTS=sys.maxsize
+    )
+
+
 def measure(summarizer, topics, words):
     scores, verdicts, losses = [], [], []
     for topic in topics:
@@ -58,26 +66,32 @@ def measure(summarizer, topics, words):
     return np.array(scores), judges.shares(verdicts)["new"], loss / tokens
 
 
+def compare(label, topics, words, blank, **options):
+    baseline = None
+    for name, checkpoint, patch in (
+        ("shipped", None, nullcontext()),
+        ("untrained weights", blank, nullcontext()),
+        ("another cluster's vector", None, other_vectors()),
+    ):
+        with patch:
+            scores, new, loss = measure(Summarizer(checkpoint=checkpoint, **options), topics, words)
+        baseline = scores if baseline is None else baseline
+        change = (scores - baseline)[:, 0]
+        error = change.std(ddof=1) / np.sqrt(len(change))
+        rouge = "{:.1f} / {:.1f}".format(*scores.mean(axis=0))
+        cells = f"{rouge} | {change.mean():+.1f} ± {error:.1f} | {new:.0%} | {loss:.2f}"
+        print(f"| {label} | {name} | {cells} |", flush=True)
+
+
 if __name__ == "__main__":
     encoder = CachedEncoder(load_encoder("minilm"))
-    print("| Corpus | Decoder | ROUGE-1 / -2 | ROUGE-1 change | Written and new | GPT-2 loss |")
+    print("| Search | Decoder | ROUGE-1 / -2 | ROUGE-1 change | Written and new | GPT-2 loss |")
     print("|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        trained = Summarizer(encoder=encoder)
-        blank = Summarizer(encoder=encoder, checkpoint=untrained(Path(folder), encoder))
-    for corpus, words in WORDS.items():
-        topics = load_benchmark(corpus, sys.argv[1] if sys.argv[1:] else "test")
-        baseline = None
-        for name, summarizer, patch in (
-            ("shipped", trained, nullcontext()),
-            ("untrained weights", blank, nullcontext()),
-            ("another cluster's vector", trained, other_vectors()),
-        ):
-            with patch:
-                scores, new, loss = measure(summarizer, topics, words)
-            baseline = scores if baseline is None else baseline
-            change = (scores - baseline)[:, 0]
-            error = change.std(ddof=1) / np.sqrt(len(change))
-            rouge = "{:.1f} / {:.1f}".format(*scores.mean(axis=0))
-            cells = f"{rouge} | {change.mean():+.1f} ± {error:.1f} | {new:.0%} | {loss:.2f}"
-            print(f"| {corpus} | {name} | {cells} |", flush=True)
+        blank = untrained(Path(folder), encoder)
+        for corpus, (words, clusters) in WORDS_AND_CLUSTERS.items():
+            topics = load_benchmark(corpus, sys.argv[1] if sys.argv[1:] else "test")
+            compare(f"{corpus}, default", topics, words, blank, encoder=encoder)
+            with decoder_alone():
+                label = f"{corpus}, decoder alone"
+                compare(label, topics, words, blank, encoder=encoder, clusters=clusters)

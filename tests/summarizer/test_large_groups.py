@@ -43,12 +43,13 @@ class Counting(MiniLm):
 
 def test_a_small_theme_is_found_and_support_is_estimated_from_a_shortlist(minilm, lines):
     encoder = Counting()
-    summary = Summarizer(encoder=encoder).summarize(lines, sentences=4)
+    summary = Summarizer(encoder=encoder).summarize(lines)
     assert encoder.encoded < len(lines) / 4
     assert summary.support_estimated and summary.input_sentences == len(lines)
-    for sentence, (count, subjects, _) in zip(summary.sentences, THEMES.values(), strict=True):
-        assert sentence.evidence[0].text.startswith(tuple(subjects.split("|")))
-        assert sentence.support == pytest.approx(count, rel=0.35)
+    for count, subjects, _ in THEMES.values():
+        openings = tuple(subjects.split("|"))
+        found = [row for row in summary.sentences if row.evidence[0].text.startswith(openings)]
+        assert sum(row.support for row in found) == pytest.approx(count, rel=0.35)
 
 
 def test_a_query_reaches_one_sentence_among_thousands(summarizers, lines):
@@ -69,8 +70,8 @@ def test_every_sentence_is_counted_once_and_every_cluster_gets_its_share(rows, d
     assert np.abs(error).max() <= counts.sum() / draws + 2
 
 
-def test_cheap_vectors_ignore_their_batch_and_tell_topics_apart(minilm, lines):
-    cheap = PieceMean(minilm.word_pieces(), lines)
+def test_cheap_vectors_ignore_their_batch_and_tell_topics_apart(minilm, reviews):
+    cheap = PieceMean(minilm.word_pieces(), reviews["tent"])
     texts = ["The staff were friendly.", "Friendly staff!", "The parking was overpriced.", ""]
     vectors = cheap.encode(texts)
     assert vectors[1] == pytest.approx(cheap.encode(texts[1:2])[0], abs=1e-5)

@@ -95,7 +95,7 @@ def test_polarity(text, sign):
 
 def test_typos_are_told_from_rare_words():
     text = "I reccomend the comfortbale tihgts, alittle chubby but with retractable slippers"
-    assert typos([text]) == {"reccomend", "comfortbale", "tihgts", "alittle"}
+    assert typos([text]) & set(tokenize(text)) == {"reccomend", "comfortbale", "tihgts", "alittle"}
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ _MOSTLY_WRITTEN = 0.58
 _SAME_MEANING = 0.83
 _SAME_WORDS = 0.75
 _NEUTRAL_VOICE = 0.7
-_SPEAKS_FOR_THEME = 0.5
+_SPEAKS_FOR_THEME = 0.35
 _WORDS_PER_SENTENCE = 16
 _LENGTH_EXPONENTS = (0.5, 1.0)
 _OPENINGS = 6
@@ -123,7 +123,7 @@ class _Chooser:
         self.audience = (gain * survey.weights / survey.weights.sum()).astype(np.float32)
         self.themes = np.full(len(parsed), NO_THEME)
         if by_theme:
-            voice = np.where(self.stances.sides, 1, _NEUTRAL_VOICE) / (1 + blemishes / 2)
+            voice = np.where(self.stances.sides, 1, _NEUTRAL_VOICE) / (1 + blemishes)
             self.reach *= voice[:, None].astype(np.float32)
             themes = major_themes(survey, problem.budget.sentences or 0)
             self.themes = _themes_spoken_for(agreement, themes, problem.counts)
@@ -189,12 +189,12 @@ def _blemishes(survey: Survey, sentences: list[Parsed], strict: bool) -> Floats:
     """Fragments are half of what reviewers write, so picking from reviews is not `strict`."""
     if not survey.problem.english:
         return np.zeros(len(sentences))
+    reviews = not survey.prose
     flaw_cost = _STRICT_FLAW_COST if strict else _FLAW_COST
     return np.array(
         [
             standing.blemishes(sentence, survey.prose, survey.typos, flaw_cost)
-            + _DANGLING_COST
-            * standing.is_dangling(sentence.tokens, sentence.tags, not survey.prose)
+            + _DANGLING_COST * standing.is_dangling(sentence.tokens, sentence.tags, reviews)
             for sentence in sentences
         ]
     )

@@ -28,6 +28,7 @@ _BREVITY_EXPONENT = 0.6
 _PROSE_SENTENCES = 6
 _FLOW = 0.03
 _DOUBT = 0.2
+_MOST_LEFT_OUT = 0.22
 _CHATTER_AGAINST_FLOW = 0.15
 
 
@@ -79,7 +80,7 @@ class Survey:
         closeness = problem.closeness(vectors, problem.vectors)
         shared = (problem.counts @ problem.vectors / (problem.counts.sum() + 5)).astype(np.float32)
         particular = unit(vectors - shared) @ unit(problem.vectors - shared).T
-        agreement = (closeness + particular) / 2
+        agreement = np.maximum((closeness + particular) / 2, closeness - _MOST_LEFT_OUT)
         return np.where(opposed(sides, self.stances, closeness), np.float32(0), agreement)
 
     def _is_prose(self) -> bool:

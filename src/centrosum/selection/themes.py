@@ -13,7 +13,7 @@ from centrosum.selection.survey import Survey
 NO_THEME = -1
 NEAR = 0.35
 """The agreement from which one sentence supports another."""
-_MOST_SEEDS_TRIED = 500
+_FEWEST_SEEDS_TRIED, _MOST_SEEDS_TRIED = 40, 500
 _MINOR_SHARE = 0.02
 _MOST_THEMES = 20
 _MOST_FOR_PROSE = 10
@@ -32,9 +32,13 @@ def cluster_of(problem: Problem, weights: Floats | Integers, belongs: NDArray[np
 
 
 def _seed_agreement(survey: Survey) -> Vectors:
-    """A row for each sentence that might start a theme, with its agreement with every input."""
-    size = len(survey.weights)
-    rows = np.unique(np.linspace(0, size - 1, _MOST_SEEDS_TRIED).round().astype(int)).tolist()
+    """A row for each sentence that might start a theme, with its agreement with every input.
+
+    Short opinions make tighter themes than long stories do, so the least promising third is out.
+    """
+    promise = best_first(survey.prior / survey.problem.counts)
+    likely = np.sort(promise[: max(_FEWEST_SEEDS_TRIED, 2 * len(promise) // 3)])
+    rows = likely[:: 1 + len(likely) // _MOST_SEEDS_TRIED].tolist()
     return survey.agreement(survey.problem.vectors[rows], survey.stances.take(rows))
 
 

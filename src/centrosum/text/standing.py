@@ -41,8 +41,9 @@ _EMPTY_WORDS = (
 )
 _PLAIN_PRAISE = frozenset(
     """great excellent awesome amazing fantastic wonderful nice perfect superb terrific outstanding
-    exceptional incredible fabulous brilliant lovely love loved best fine""".split()
+    exceptional incredible fabulous brilliant lovely love loved best fine good""".split()
 )
+_PLAIN_COMPLAINT = frozenset("terrible awful horrible poor dreadful lousy worst hate".split())
 
 
 def is_dangling(tokens: Sequence[str], tags: str, about_one_thing: bool) -> bool:
@@ -80,7 +81,15 @@ def blemishes(sentence: Parsed, prose: bool, typos: Set[str], flaw_cost: float) 
     strangers = english.FIRST_SINGULAR | (english.SECOND_PERSON if prose else english.FIRST_PLURAL)
     personal = sum(token in strangers for token in tokens)
     personal += (1 if prose else 3) * sum(token in english.HE_OR_SHE for token in tokens)
+    personal += _has_loose_pronoun(sentence)
     return _PERSONAL_WORD_COST * personal + flaw_cost * (len(tokens) + 5) * (flaws + slips / 2)
+
+
+def _has_loose_pronoun(sentence: Parsed) -> bool:
+    """An "it" or "them" that nothing earlier in the sentence could be: "we returned it"."""
+    named = re.search(r"D[JN]*N", sentence.tags)
+    before = sentence.tokens[: named.start() if named else None]
+    return not english.IT_OR_THEY.isdisjoint(before)
 
 
 def _is_whole(sentence: Parsed) -> bool:
@@ -98,9 +107,8 @@ def _is_whole(sentence: Parsed) -> bool:
 
 
 def gist(text: str) -> frozenset[str]:
-    """Its content words, with all the ways of saying "good" taken as one."""
-    return frozenset(
-        "good" if word in _PLAIN_PRAISE else stem(word)
-        for word in words(text)
-        if word not in _EMPTY_WORDS
-    )
+    """Its content words, with all the ways of saying "good", and of saying "bad", taken as one."""
+    said = words(text)
+    praise = "bad" if any(map(english.is_negation, said)) else "good"
+    plain = dict.fromkeys(_PLAIN_PRAISE, praise) | dict.fromkeys(_PLAIN_COMPLAINT, "bad")
+    return frozenset(plain.get(word) or stem(word) for word in said if word not in _EMPTY_WORDS)
