@@ -10,6 +10,9 @@ from torch.nn import functional
 from centrosum.arrays import Floats, Integers
 from centrosum.decoder.model import LstmDecoder
 
+_ROW_MULTIPLE = 64
+_IGNORED = -100
+
 
 class Sample(NamedTuple):
     """The tokens that stand for the vocabulary in one step. Column 0 is kept for the target."""
@@ -52,12 +55,18 @@ def summed_loss(
     decoder: LstmDecoder, features: Tensor, targets: Tensor, sample: Sample | None = None
 ) -> Tensor:
     """The negative log-likelihood of `targets`, given a row of `features` for each."""
+    # oneDNN compiles and keeps a kernel for every size that it meets: gigabytes, over a run.
+    filler = (0, -len(targets) % _ROW_MULTIPLE)
+    features = functional.pad(features, (0, 0, *filler))
+    columns = targets if sample is None else sample.columns
+    labels = functional.pad(columns, filler, value=_IGNORED)
     if sample is None:
-        return functional.cross_entropy(decoder.logits(features), targets, reduction="sum")
-    sizes = [len(sample.ids), len(targets)]
-    rows = decoder.tokens.output_rows(torch.cat([sample.ids, targets]))
-    (weight, target_weight), (bias, target_bias) = (part.split(sizes) for part in rows)
-    logits = functional.linear(features, weight, bias + sample.corrections)
-    exact = ((features * target_weight).sum(dim=1) + target_bias).to(logits.dtype)
-    logits.scatter_(1, sample.columns[:, None], exact[:, None])
-    return functional.cross_entropy(logits, sample.columns, reduction="sum")
+        logits = decoder.logits(features)
+    else:
+        rows = decoder.tokens.output_rows(functional.pad(torch.cat([sample.ids, targets]), filler))
+        sizes = [len(sample.ids), len(features)]
+        (weight, target_weight), (bias, target_bias) = (part.split(sizes) for part in rows)
+        logits = functional.linear(features, weight, bias + sample.corrections)
+        exact = ((features * target_weight).sum(dim=1) + target_bias).to(logits.dtype)
+        logits.scatter_(1, labels.clamp(min=0)[:, None], exact[:, None])
+    return functional.cross_entropy(logits, labels, ignore_index=_IGNORED, reduction="sum")
