@@ -15,8 +15,8 @@ import torch
 
 from centrosum import Summarizer
 from centrosum.corpora import load_benchmark, sentences_of
-from centrosum.decoder import grounded
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
+from centrosum.decoder.grounded import Search
 from centrosum.decoder.model import LstmDecoder
 from centrosum.encoders import load_encoder
 from centrosum.evaluation import judges
@@ -38,19 +38,19 @@ def untrained(folder, encoder):
 
 def other_vectors():
     """Each cluster's words are decoded from the centroid of the cluster least like it."""
-    write = grounded.write
+    write = Search.write
 
-    def swapped(runtime, vocabulary, centroids, paths, width):
+    def swapped(search, centroids, paths, width):
         others = centroids[(centroids @ centroids.T).argmin(axis=1)]
-        return write(runtime, vocabulary, others, paths, width)
+        return write(search, others, paths, width)
 
-    return mock.patch.object(grounded, "write", swapped)
+    return mock.patch.object(Search, "write", swapped)
 
 
 def decoder_alone():
     """Only the decoder's first choice for each cluster, however unlikely, and no second opinion."""
     return mock.patch.multiple(
-        grounding, _KEPT_PER_CLUSTER=1, _LEAST_LIKELIHOOD=-np.inf, _CLOSEST_INPUTS=sys.maxsize
+        grounding, _KEPT_PER_CLUSTER=1, _LEAST_PROMPTING=-np.inf, _CLOSEST_INPUTS=sys.maxsize
     )
 
 

@@ -7,7 +7,8 @@ import pytest
 import torch
 
 from centrosum.arrays import unit
-from centrosum.decoder import grounded, search
+from centrosum.decoder import search
+from centrosum.decoder.grounded import Search
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.runtime import Runtime
 from centrosum.decoder.shape import Shape
@@ -78,9 +79,11 @@ def test_the_unknown_token_is_written_only_where_allowed():
 
 def test_a_wide_grounded_search_ranks_every_path_as_torch_does():
     model, runtime = build(layers=2)
-    # Every token occurs, so the softmax over the paths' tokens is the full one.
     paths = [list(ids) for size in (1, 3) for ids in itertools.product([2, 3, 4, 5], repeat=size)]
-    found = grounded.write(runtime, VOCABULARY, VECTORS, [paths, [], paths[:5]], width=100)
+    grounded = Search(runtime, VOCABULARY, range(len(VOCABULARY)))
+    found = grounded.write(VECTORS, [paths, [], paths[:5]], width=100)
+    blank = [per_token(model, 0 * VECTORS[0], ids) for ids in paths]
+    assert grounded.unprompted(paths) == pytest.approx(blank, abs=1e-4)
     assert [len(written) for written in found] == [len(paths), 0, 5]
     expected = sorted((per_token(model, VECTORS[0], ids) for ids in paths), reverse=True)
     assert [written.likelihood for written in found[0]] == pytest.approx(expected, abs=1e-4)

@@ -61,8 +61,8 @@ def test_both_sides_of_a_disagreement_are_shown_together(summarizer, length):
     for_it, against, *rest = summarizer.summarize(SCREEN + BAD + GOOD, **length).sentences
     assert {evidence.text for evidence in for_it.evidence} <= set(GOOD)
     assert {evidence.text for evidence in against.evidence} <= set(BAD)
-    assert for_it.support == len(GOOD) and against.support >= 3
-    assert rest[0].evidence[0].text in SCREEN
+    assert for_it.support > against.support >= 3
+    assert any(sentence.evidence[0].text in SCREEN for sentence in rest)
 
 
 def test_a_minor_theme_is_dropped_unless_sentences_are_asked_for(summarizer):

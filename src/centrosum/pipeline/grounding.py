@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import best_first
-from centrosum.decoder import grounded
 from centrosum.decoder.checks import fault
+from centrosum.decoder.grounded import Search
 from centrosum.decoder.reading import Reading
 from centrosum.decoder.readings import readings
 from centrosum.decoder.referents import Context, contexts
@@ -23,12 +23,12 @@ from centrosum.text.tokens import words
 _BEAM = 12
 _KEPT_PER_CLUSTER = 10
 _SOURCES_PER_CLUSTER = 80
-_LEAST_LIKELIHOOD = -7.0
+_LEAST_PROMPTING = -9.0
 _CLOSEST_INPUTS = 3
 # Gains per word, each counted from a typical value; chosen on the validation splits.
-_LIKELIHOOD_GAIN, _TYPICAL_LIKELIHOOD = 0.04, -3.0
+_PROMPTING_GAIN, _TYPICAL_PROMPTING = 0.04, 0.5
 _CLOSENESS_GAIN, _TYPICAL_CLOSENESS = 0.05, 0.7
-_FLUENCY_GAIN = 0.11
+_FLUENCY_GAIN = 0.14
 _RECAST_NOVELTY = 0.4
 
 
@@ -37,55 +37,67 @@ class _Path(NamedTuple):
     ids: tuple[int, ...]
 
 
+class _Draft(NamedTuple):
+    cluster: int
+    reading: Reading
+    prompting: float
+    """How much likelier the centroid makes it than no vector does, per token."""
+    fluency: float
+    """How much likelier it is, without a vector, than the median draft."""
+
+
 def written_candidates(
     writer: Writer, survey: Survey, clusters: Sequence[Cluster], beam: int | None
 ) -> list[list[Candidate]]:
     """What the decoder writes from each centroid."""
     problem = survey.problem
-    allowed = _allowed_paths(writer, survey, clusters)
-    centroids = np.stack([cluster.centroid for cluster in clusters])
-    ids = [[path.ids for path in paths] for paths in allowed]
-    found = grounded.write(writer.runtime, writer.vocabulary, centroids, ids, beam or _BEAM)
-    drafts = [
-        (index, allowed[index][written.path], written.likelihood)
-        for index, finished in enumerate(found)
-        for written in finished[:_KEPT_PER_CLUSTER]
-        if written.likelihood > _LEAST_LIKELIHOOD
-    ]
     candidates: list[list[Candidate]] = [[] for _ in clusters]
+    drafts = _drafts(writer, clusters, _allowed_paths(writer, survey, clusters), beam or _BEAM)
     if not drafts:
         return candidates
-    fluency = _fluency(writer, sorted({path.ids for _, path, _ in drafts}))
     spellings = {word.strip(".,;:!?") for text in problem.texts for word in text.split()}
-    texts = [
-        path.reading.text(survey.parsed[path.reading.source], spellings) for _, path, _ in drafts
-    ]
-    vectors = writer.encoder.encode(texts)
-    for (index, path, likelihood), parsed, vector in zip(
-        drafts, parse(texts), vectors, strict=True
+    texts = [draft.reading.text(survey.parsed[draft.reading.source], spellings) for draft in drafts]
+    for draft, parsed, vector in zip(
+        drafts, parse(texts), writer.encoder.encode(texts), strict=True
     ):
-        source = path.reading.source
+        source = draft.reading.source
         # A sentence that has drifted nearer to other inputs no longer says what its source did.
         if source not in best_first(problem.vectors @ vector)[:_CLOSEST_INPUTS]:
             continue
-        closeness = float(problem.closeness(vector, centroids[index]))
+        closeness = float(problem.closeness(vector, clusters[draft.cluster].centroid))
         bonus = len(parsed.tokens) * (
-            _LIKELIHOOD_GAIN * (likelihood - _TYPICAL_LIKELIHOOD)
+            _PROMPTING_GAIN * (draft.prompting - _TYPICAL_PROMPTING)
             + _CLOSENESS_GAIN * (closeness - _TYPICAL_CLOSENESS)
-            + _FLUENCY_GAIN * fluency[path.ids]
+            + _FLUENCY_GAIN * draft.fluency
         )
         said, original = (" ".join(words(text)) for text in (parsed.text, problem.texts[source]))
         novelty = (said != original) + _RECAST_NOVELTY * (said not in original)
-        candidates[index].append(Candidate(parsed, vector, source, bonus, novelty))
+        candidates[draft.cluster].append(Candidate(parsed, vector, source, bonus, novelty))
     return candidates
 
 
-def _fluency(writer: Writer, paths: list[tuple[int, ...]]) -> dict[tuple[int, ...], float]:
-    """Likelihood above the median, from a zero vector: the decoder as a plain language model."""
-    blank = np.zeros((1, writer.runtime.shape.vector_size), np.float32)
-    (scored,) = grounded.write(writer.runtime, writer.vocabulary, blank, [paths], len(paths))
-    median = scored[len(scored) // 2].likelihood
-    return {paths[written.path]: written.likelihood - median for written in scored}
+def _drafts(
+    writer: Writer, clusters: Sequence[Cluster], allowed: list[list[_Path]], beam: int
+) -> list[_Draft]:
+    ids = [[path.ids for path in paths] for paths in allowed]
+    tokens = {token for paths in ids for path in paths for token in path}
+    search = Search(writer.runtime, writer.vocabulary, tokens)
+    found = search.write(np.stack([cluster.centroid for cluster in clusters]), ids, beam)
+    kept = [
+        (index, allowed[index][written.path], written.likelihood)
+        for index, finished in enumerate(found)
+        for written in finished[:_KEPT_PER_CLUSTER]
+    ]
+    distinct = sorted({path.ids for _, path, _ in kept})
+    unprompted = dict(zip(distinct, search.unprompted(distinct), strict=True))
+    median = float(np.median(list(unprompted.values()) or [0]))
+    drafts = [
+        _Draft(
+            index, path.reading, likelihood - unprompted[path.ids], unprompted[path.ids] - median
+        )
+        for index, path, likelihood in kept
+    ]
+    return [draft for draft in drafts if draft.prompting > _LEAST_PROMPTING]
 
 
 def _allowed_paths(
