@@ -83,6 +83,36 @@ def test_may_write(source, expected):
             "I spent two months at the beach.",
         ),
         ("It work very nicely.", "The kettle work very nicely."),
+        (
+            "The mayor says despite some concern, the work will go on.",
+            "The mayor says despite some concern.",
+        ),
+        (
+            "Growers say a large crop, cheap imports and low prices are hurting them.",
+            "Growers say a large crop.",
+        ),
+        (
+            "We know that few people, like lawyers, doctors and nurses have the time.",
+            "Doctors and nurses have the time.",
+        ),
+        (
+            "The shoe takes other powerful (and expensive) flashes.",
+            "The shoe takes other powerful.",
+        ),
+        ("I used a cheap pan for years and loved it.", "I loved this kettle."),
+        (
+            "We stayed last night and the food and service were superb.",
+            "We stayed last night and the food.",
+        ),
+        (
+            "The samples were collected in trays and returned in May.",
+            "The samples returned in May.",
+        ),
+        ("We could avoid this (as we did before) by smoothing.", "We could avoid this."),
+        (
+            "The bar offers tea and coffee and the service was nice.",
+            "Coffee and the service was nice.",
+        ),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

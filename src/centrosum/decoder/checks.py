@@ -89,6 +89,10 @@ def _loses_qualifier(reading: Reading, source: Parsed) -> bool:
     first, last = reading.kept[0], reading.kept[-1]
     if not _QUOTES.isdisjoint(tokens):
         return True
+    # In "she says that, despite the rain, ...", what is said runs to the end.
+    reports = any(tokens[index] in english.REPORTING for index in kept)
+    if reports and source.tags[last + 1 :].strip("."):
+        return True
     # What follows qualifies this clause up to where the next main clause starts.
     next_clause = next(
         (

@@ -11,7 +11,7 @@ from centrosum.text.grammar import CLAUSE
 from centrosum.text.parsed import Parsed
 
 BREAKS = frozenset(",;:.!-–—(")
-_JOINERS = frozenset(["and", "but", "so", "yet", "because", "although", "though", "plus"])
+_JOINERS = frozenset(["and", "but", "so", "yet", "because", "although", "though"])
 _OPENER = re.compile(
     r"(?:(?:and|but|so|yet|also|however|overall|plus|well|yes|ok|okay|first(?:ly)?|second(?:ly)?"
     r"|third(?:ly)?|finally|lastly|unfortunately|sadly|luckily|fortunately|thankfully|honestly"
@@ -28,7 +28,7 @@ _EMPTY_IT_VERBS = frozenset("takes took take turns turned seems says depends rai
 # "Happy with it" is said of the writer, not of the thing.
 _FEELINGS = frozenset(
     """happy pleased satisfied disappointed glad impressed sorry sure excited thrilled surprised
-    delighted unhappy annoyed frustrated worried able unable hard""".split()
+    delighted unhappy annoyed frustrated worried able unable hard wrong right true""".split()
 )
 
 _OWN_VERDICTS = frozenset("love loved bought purchased ordered".split())
@@ -136,8 +136,17 @@ def _hangs_on_its_left(source: Parsed, start: int) -> bool:
     tags = source.tags[skipped:start]
     stands_alone = CLAUSE.match(tags) or re.match(r"R*[FJ]", tags)
     concedes = source.tokens[skipped] in ("although", "though", "while") and "," in tags
-    embeds = re.search(r"[UW][^,.]*$", tags) and source.tokens[start - 1] != "but"
-    return not (re.search("[FQ]", tags) and (stands_alone or concedes)) or bool(embeds)
+    before = source.tokens[max(0, start - 2) : start]
+    fresh_start = before[-1] in ("but", ";", ".", "!") or before == [",", "and"]
+    embeds = re.search(r"[UW]", tags[concedes:]) and not fresh_start
+    # "few lawyers, doctors and nurses have the time" is one subject.
+    bare = re.match(r"[JN]*NR*F", source.tags[start:])
+    plain = re.match(r"[PQ]|D[JN]*N(?:ID[JN]*N)?R*F", source.tags[start:]) or (
+        bare and tags[-1] == "K" and source.tokens[start + bare.end() - 1] in english.BE
+    )
+    in_a_list = tags.endswith(("N,", "NK")) and before[-1] != "but" and not plain
+    finished = re.search("[FQ]", tags) and (stands_alone or concedes)
+    return bool(embeds or in_a_list or not finished)
 
 
 def _after_aside(source: Parsed, index: int) -> int:

@@ -28,7 +28,8 @@ def readings(row: int, source: Parsed, context: Context) -> list[Reading]:
                 added_verb = subject[-1:] in (("is",), ("are",))
                 lead = subject[:-1] if added_verb and begin > clause.predicate else subject
                 if len(lead) + end - begin <= _LONGEST_READING:
-                    rest = _with_object_named(source, range(begin, end), clause.thing)
+                    thing = clause.thing if begin == clause.predicate else ()
+                    rest = _with_object_named(source, range(begin, end), thing)
                     found += _shortenings(source, (*lead, *rest))
     return [Reading(row, parts) for parts in dict.fromkeys(found)]
 
@@ -61,13 +62,19 @@ def _predicates(source: Parsed, verb: int) -> Iterator[int]:
     joined = re.match(r"R*[FJ][^FQUWT.]*?K(?=R?F)", source.tags[verb:])
     if joined and source.tokens[verb + joined.end() - 1] == "and":
         first = source.tokens[verb + len(joined[0]) - len(joined[0].lstrip("R"))]
-        # After "can" or "has", the second verb may share it.
-        if first in english.BE or first not in english.AUXILIARIES:
+        second = source.tokens[verb + source.tags[verb:].index("F", joined.end())]
+        # The second verb may share the first one's "can", "has" or passive "was".
+        passive = re.match(r"R*FR*E", joined[0]) and not second.endswith("s")
+        shares = first in english.AUXILIARIES and (first not in english.BE or passive)
+        if second in english.AUXILIARIES or not shares:
             yield verb + joined.end()
 
 
 def _ends(source: Parsed, begin: int) -> Iterator[int]:
     for end in range(begin + 1, len(source.tokens)):
+        so_far = source.tokens[begin:end]
+        if so_far.count("(") > so_far.count(")"):
+            continue
         if _can_stop_before(source, end):
             yield end
         if source.tokens[end] in ".;:!":
@@ -88,7 +95,7 @@ def _can_stop_before(source: Parsed, end: int) -> bool:
     if word in ("because", "although", "though", "but", "as", "since", "so"):
         compares = {"as", "so", "such", "same"}.intersection(tokens[max(0, end - 4) : end])
         return bool(CLAUSE.match(tags, end + 1) or word == "but") and not compares
-    if word in BREAKS or word == "and":
+    if word == "and" or (word in BREAKS and word != "("):
         return _is_separable(source, end)
     # "perfect for my daughter": the writer's own circumstances can go.
     personal = word in ("for", "during") and tokens[end + 1 : end + 2] in (["my"], ["our"])
@@ -100,7 +107,8 @@ def _is_separable(source: Parsed, end: int) -> bool:
     tokens, tags = source.tokens, source.tags
     rest = len(tags) - len(tags[end:].lstrip(",.K"))
     if CLAUSE.match(tags, rest + opener_length(source, rest)):
-        return True
+        # In "we ate and the food and wine were good", the next subject has already begun.
+        return not (tags[rest] in "JN" and re.search(r"[K,]D?[JN]*N$", tags[:end]))
     if re.match(r"R?F", tags[rest:]):
         return "K" in tags[end:rest]
     if tokens[end] == "," and (tags[rest : rest + 1] in ("W", "G") or "but" in tokens[end:rest]):

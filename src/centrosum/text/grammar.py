@@ -14,7 +14,7 @@ CLAUSE = re.compile(
 """Matches where a clause starts, and ends before its verb."""
 
 _OPEN_ENDED = re.compile(
-    r"(?:[DKTUWISQF,]|[DS][RJEG,K]+|[IT]R+|I[R]*J|[FQ]R|,R*|[^R,],?KR+|,K[IU][^FQ]*)$"
+    r"(?:[DKTUWISQF,]|[DS][RJEG,K]+|[IT]R+|I[R]*J|[FQ]R|,R*|[^R,],?KR+|,KR*[IU][^FQ]*)$"
 )
 _STRAY_COMMA = re.compile(
     r"(?<![JNERVG]),|,(?![KW]|(?<=[JE],)R*[JE](?:[,K]|J*N)|(?<=N,)D?[JC]*N+[,K])"
@@ -63,12 +63,13 @@ def agrees(tokens: Sequence[str], tags: str) -> bool:
 
 def _verbs_are_accounted_for(tags: str) -> bool:
     """Each subordinate clause has its verb, and each further verb has a word that brings it in."""
-    verbless = re.search(r"[UW](?!T)[^FQ]*$|K,?U", tags)
+    verbless = re.search(r"[UW](?!T)[^FQ]*$|K,?U|[UW]U[^FQ]*[FQ][^FQ]*$", tags)
     run_on = re.search(r"[FQ][^UWK]*[FQ]", tags)
     second_subject = re.search(r"K" + _NOUN_PHRASE + r"$", tags) and re.search(r"[JE],?K[DP]", tags)
     # "is well made, padded straps": a list that changes from qualities to things.
     mixed_list = re.search(r"FR*[JE]+(?:,K?|K)[RJE]*N+(?![NF]|R*F)", tags)
-    return not (verbless or run_on or second_subject or mixed_list)
+    nounless = re.search(r"D[RJK]*J[TI]", tags) and not re.search(r"[FQ]R*D[RJ]*J[TI]", tags)
+    return not (verbless or nounless or run_on or second_subject or mixed_list)
 
 
 def _ends_whole(tokens: Sequence[str], tags: str) -> bool:
