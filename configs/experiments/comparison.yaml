@@ -8,7 +8,9 @@ corpora:
 
 systems:
   - mode: [abstractive, extractive]
-  - name: sumy
+  - name: sumy LexRank
+    peer: sumy-lexrank
+  - name: sumy, best on validation
     tune: {peer: [sumy-lexrank, sumy-lsa, sumy-luhn, sumy-sumbasic, sumy-textrank]}
   - name: MiniLM k-means recipe
     peer: kmeans-recipe

@@ -9,12 +9,17 @@ corpora:
 
 # Every decoder gets this model and this many steps, and none of our additions to training.
 training:
+  domain_share: 0.75
+  min_count: 3
+  layers: 1
   embedding_size: 128
   hidden_size: 192
   batch_size: 32
+  length_buckets: 32
   max_steps: 1000
   learning_rate: 0.008
   dropout: 0.1
+  weight_decay: 0.05
   softmax_samples: 1024
   validate_every: 500
   save_every: 250

@@ -169,7 +169,7 @@ def test_any_text_stays_one_cell_of_text():
     ]
 
 
-@pytest.mark.parametrize(("name", "systems"), [("comparison", 6), ("paper1", 26), ("paper2", 110)])
+@pytest.mark.parametrize(("name", "systems"), [("comparison", 7), ("paper1", 26), ("paper2", 110)])
 def test_the_shipped_experiments_load(name, systems):
     experiment = load_experiment(name)
     assert len(experiment.entries) == systems

@@ -56,6 +56,8 @@ class Study:
     """For each dimension; None where the sentences are too few for so many."""
     steps: list[Floats]
     """For each topic, a row for each of greedy's steps: salience, redundancy, objective."""
+    brute_force: Floats
+    """For each topic, brute force's objective."""
     figures: dict[str, Any]
 
 
@@ -114,7 +116,9 @@ def study(encoder: Encoder, topics: Sequence[Marked], words: int, whole_text: bo
     }
     # Constant input leaves a correlation undefined, and JSON has no NaN.
     figures = {key: None if value != value else value for key, value in figures.items()}
-    return Study(encoder.name, cosines, adjusted, in_oracle, log_rouge, p_values, steps, figures)
+    return Study(
+        encoder.name, cosines, adjusted, in_oracle, log_rouge, p_values, steps, brute[:, 0], figures
+    )
 
 
 def _problem(encoder: Encoder, marked: Marked, words: int, whole_text: bool) -> Problem:

@@ -15,7 +15,7 @@ from centrosum.errors import import_extra
 from centrosum.evaluation import markdown
 from centrosum.evaluation.analysis import ALPHA, Study, mark, study
 from centrosum.evaluation.cache import CachedEncoder
-from centrosum.evaluation.figures import panels, require_matplotlib
+from centrosum.evaluation.figures import encoder_title, panels, require_matplotlib
 from centrosum.files import write_text
 from centrosum.training.encoders import ensure_built
 
@@ -80,7 +80,7 @@ def analyze(
     for path, (title, rows, draw) in zip(plots, _PLOTS.values(), strict=True):
         with panels(path, rows, len(studies), f"{Path(corpus).stem}: {title}") as axes:
             for column, each in zip(axes.T, studies, strict=True):
-                column[0].set_title(each.encoder)
+                column[0].set_title(encoder_title(each.encoder))
                 draw(each, *column)
             for axis in axes[:, 1:].flat:
                 axis.set_ylabel("")
@@ -109,7 +109,8 @@ def _table(studies: Sequence[Study]) -> str:
         [label, *("–" if s.figures[key] is None else format(s.figures[key], form) for s in studies)]
         for key, (label, form) in _ROWS.items()
     ]
-    return markdown.table(["Measure", *(markdown.escape(each.encoder) for each in studies)], rows)
+    titles = (markdown.escape(encoder_title(each.encoder)) for each in studies)
+    return markdown.table(["Measure", *titles], rows)
 
 
 def _mean_steps(each: Study) -> np.ndarray:
@@ -135,7 +136,8 @@ def _draw_oracle(each: Study, raw: Any, adjusted: Any) -> None:
 
 
 def _draw_rouge(each: Study, axis: Any) -> None:
-    axis.hexbin(each.cosines, each.log_rouge, gridsize=30, cmap="Blues", mincnt=1, vmin=-5)
+    axis.hexbin(each.cosines, each.log_rouge, gridsize=30, cmap="Blues", bins="log", vmin=0.3)
+    axis.set_ylim(axis.get_ylim())
     ends = np.array([each.cosines.min(), each.cosines.max()])
     line = np.polyval(np.polyfit(each.cosines, each.log_rouge, 1), ends)
     axis.plot(ends, line, "C1", label="least squares; darker cells hold more sentences")
@@ -157,7 +159,7 @@ def _draw_greedy(each: Study, axis: Any) -> None:
     labels = ("salience of the pick", "its redundancy", "greedy's objective")
     for curve, label in zip(means.T, labels, strict=True):
         axis.plot(np.arange(1, len(means) + 1), curve, "o-", markersize=4, label=label)
-    brute = each.figures["brute_force_objective"]
+    brute = each.brute_force[[len(steps) >= len(means) for steps in each.steps]].mean()
     axis.axhline(brute, color="gray", linestyle="--", label="brute force's objective")
     axis.locator_params(axis="x", integer=True)
     axis.set(xlabel="step", ylabel="mean cosine")

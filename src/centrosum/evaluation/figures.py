@@ -5,8 +5,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from centrosum.encoders import STORED_ENCODERS
 from centrosum.errors import import_extra
 from centrosum.files import atomic_path
+
+
+def encoder_title(name: str) -> str:
+    """Without a path, the name of a paper's encoder means a stand-in, and a figure must say so."""
+    return f"{name} (stand-in)" if name in STORED_ENCODERS else name
 
 
 def require_matplotlib() -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from centrosum.evaluation import markdown, tables
 from centrosum.evaluation.experiment import Entry
-from centrosum.evaluation.figures import panels, require_matplotlib
+from centrosum.evaluation.figures import encoder_title, panels, require_matplotlib
 from centrosum.evaluation.grid import Grid, Outcome
 from centrosum.files import write_text
 
@@ -64,7 +64,7 @@ def _plot_sweeps(path: Path, corpus: str, outcomes: Sequence[Outcome]) -> None:
     title = f"{corpus}, validation split; dots mark the values chosen"
     with panels(path, 2, len(columns), title, sharey="row", sharex="col") as axes:
         for (option, encoder), (top, bottom) in zip(sorted(columns), axes.T, strict=True):
-            top.set_title(encoder)
+            top.set_title(encoder_title(encoder))
             bottom.set_xlabel(option)
             bottom.locator_params(axis="x", integer=option != "bandwidth")
             for outcome in columns[option, encoder]:

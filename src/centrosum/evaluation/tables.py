@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any
 
+from centrosum.encoders import STORED_ENCODERS
 from centrosum.evaluation import markdown
 from centrosum.evaluation.experiment import JUDGES, Table
 from centrosum.evaluation.grid import Outcome
@@ -30,6 +31,9 @@ def render(table: Table, outcomes: Sequence[Outcome], split: str) -> str | None:
     body = _matrix(table, shown, outcomes) if table.across else _scores(table, shown, outcomes)
     result = shown[0].result
     caption = f"{markdown.escape(shown[0].corpus)}, {split} split, {len(result.topics)} topics"
+    used = {outcome.system.encoder for outcome in shown}
+    if stand_ins := [name for name in STORED_ENCODERS if name in used]:
+        caption += f"; stand-ins: {', '.join(stand_ins)}"
     return f"{body}\n\n{caption}; `{result.settings.signature}`"
 
 
