@@ -48,10 +48,8 @@ def other_vectors():
 
 
 def decoder_alone():
-    """Only the decoder's first choice for each cluster, however unlikely, and no second opinion."""
-    return mock.patch.multiple(
-        grounding, _KEPT_PER_CLUSTER=1, _LEAST_PROMPTING=-np.inf, _CLOSEST_INPUTS=sys.maxsize
-    )
+    """Only the decoder's first choice for each cluster, and no second opinion."""
+    return mock.patch.multiple(grounding, _KEPT_PER_CLUSTER=1, _CLOSEST_INPUTS=sys.maxsize)
 
 
 def measure(summarizer, topics, words):

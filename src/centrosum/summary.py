@@ -42,7 +42,7 @@ class Summary:
     """The summary of one group.
 
     `input_sentences` counts before duplicates are merged. `support_estimated` is true where a
-    large group's support was counted with fast vectors. `notes` are things the reader should be
+    large group's support was estimated from a sample. `notes` are things the reader should be
     told, such as a query that matched nothing. `points` is a sample of the input, for a map.
     """
 

@@ -23,7 +23,6 @@ from centrosum.text.tokens import words
 _BEAM = 12
 _KEPT_PER_CLUSTER = 10
 _SOURCES_PER_CLUSTER = 80
-_LEAST_PROMPTING = -9.0
 _CLOSEST_INPUTS = 3
 # Gains per word, each counted from a typical value; chosen on the validation splits.
 _PROMPTING_GAIN, _TYPICAL_PROMPTING = 0.04, 0.5
@@ -91,13 +90,12 @@ def _drafts(
     distinct = sorted({path.ids for _, path, _ in kept})
     unprompted = dict(zip(distinct, search.unprompted(distinct), strict=True))
     median = float(np.median(list(unprompted.values()) or [0]))
-    drafts = [
+    return [
         _Draft(
             index, path.reading, likelihood - unprompted[path.ids], unprompted[path.ids] - median
         )
         for index, path, likelihood in kept
     ]
-    return [draft for draft in drafts if draft.prompting > _LEAST_PROMPTING]
 
 
 def _allowed_paths(
