@@ -101,6 +101,12 @@ def test_a_ceiling_that_nothing_fits_is_reported(summarizer):
     assert (summary.text, summary.notes) == ("", ("no sentence fits in 2 words",))
 
 
+@pytest.mark.parametrize("unit", ["x", "big ", "a, ", "the red lid and ", "however , "])
+def test_one_endless_line_does_no_harm(summarizers, unit):
+    texts = [unit * (20_000 // len(unit)), "The lid is good."]
+    assert summarizers["abstractive"].summarize(texts, lines=True, words=9).text == texts[1]
+
+
 ODD = ["It is.", "They were!", "(", "5", "No, but it was not.", "😀 😀", "İstanbul is big", "a_b"]
 
 

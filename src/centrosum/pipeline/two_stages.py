@@ -17,7 +17,7 @@ LARGE = 600
 """Distinct sentences above which a group is summarized in two stages."""
 _SURVEYED = 8_000
 _ENCODED_AT_ONCE = 8_192
-_MOST_REPEATED = 20
+_ALWAYS_SEEN = 20
 
 
 def cheap_encoder(encoder: Encoder, texts: list[str]) -> Encoder:
@@ -35,7 +35,8 @@ def make_shortlist(
     cheap = cheap_encoder(encoder, group.texts)
     needed = 3 * (budget.sentences or (budget.words or 0) // 10)
     rows = shortlist.spread_sample(size, max(_SURVEYED, 2 * needed), generator)
-    rows = np.union1d(rows, best_first(group.counts)[:_MOST_REPEATED])
+    # Chance must not leave out the opening, or what is repeated most.
+    rows = np.union1d(rows, [*range(_ALWAYS_SEEN), *best_first(group.counts)[:_ALWAYS_SEEN]])
     sample = group.take(rows)
     vectors = cheap.encode(sample.texts)
     survey = Survey(sample.problem(vectors, budget))

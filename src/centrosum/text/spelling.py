@@ -30,7 +30,7 @@ def _rejoined(parts: re.Match[str]) -> str:
 
 def typos(texts: Sequence[str]) -> frozenset[str]:
     """Lower-case words that occur once, are not common, and are one slip from a word that is."""
-    uses = Counter(word for text in texts for word in re.findall(r"\b[A-Za-z]{5,}\b", text))
+    uses = Counter(word for text in texts for word in re.findall(r"\b[A-Za-z]{5,24}\b", text))
     known = common_words()
     rare = (
         word
