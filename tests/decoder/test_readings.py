@@ -113,6 +113,7 @@ def test_may_write(source, expected):
             "The bar offers tea and coffee and the service was nice.",
             "Coffee and the service was nice.",
         ),
+        ("We had two nights of heavy rain and stayed dry.", "We had two nights of heavy rain."),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

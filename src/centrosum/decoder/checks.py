@@ -23,7 +23,7 @@ def fault(reading: Reading, source: Parsed) -> str | None:
     tokens, tags = reading.tokens(source), reading.tags(source)
     if len(tokens) < _SHORTEST or not is_statement(tokens, tags):
         return "is not a whole statement"
-    if _says_too_little(tokens, source):
+    if _says_too_little(reading, source):
         return "says too little"
     if _stutters(tokens):
         return "stutters"
@@ -38,11 +38,13 @@ def fault(reading: Reading, source: Parsed) -> str | None:
     return None
 
 
-def _says_too_little(tokens: list[str], source: Parsed) -> bool:
+def _says_too_little(reading: Reading, source: Parsed) -> bool:
     """As "I washed it" does, once it is cut from what happened next."""
+    tokens = reading.tokens(source)
     content = sum(token not in STOP_WORDS and token[0].isalnum() for token in tokens)
     if is_anecdote(tokens):
-        return content < 4 or any(map(is_opinion, source.tokens))
+        outcome = source.tags[reading.kept[-1] + 1 :].strip(".")
+        return content < 4 or bool(outcome) or any(map(is_opinion, source.tokens))
     return content < 2
 
 

@@ -126,7 +126,7 @@ class _Chooser:
             voice = np.where(self.stances.sides, 1, _NEUTRAL_VOICE) / (1 + blemishes)
             self.reach *= voice[:, None].astype(np.float32)
             themes = major_themes(survey, problem.budget.sentences or 0)
-            self.themes = _themes_spoken_for(agreement, themes, problem.counts)
+            self.themes = _themes_spoken_for(agreement, self.sources, themes, problem.counts)
             self.themes[blemishes >= _DANGLING_COST] = NO_THEME
 
     def _gains_per_word(self, survey: Survey, by_theme: bool) -> Floats:
@@ -205,10 +205,11 @@ def _overlap(left: frozenset[str], right: frozenset[str]) -> float:
     return 1.0 if left == right else len(left & right) / max(2, min(len(left), len(right)))
 
 
-def _themes_spoken_for(agreement: Vectors, themes: Integers, counts: Integers) -> Integers:
-    """For each candidate, the theme with the largest share of its sentences behind it, if any."""
-    if themes.max() == NO_THEME:
-        return np.full(len(agreement), NO_THEME)
-    members = (themes[:, None] == np.arange(themes.max() + 1)) * counts[:, None]
-    shares = (agreement >= NEAR) @ (members / members.sum(axis=0).clip(1))
-    return np.where(shares.max(axis=1) >= _SPEAKS_FOR_THEME, shares.argmax(axis=1), NO_THEME)
+def _themes_spoken_for(
+    agreement: Vectors, sources: Integers, themes: Integers, counts: Integers
+) -> Integers:
+    """For each candidate, its source's theme, if enough of that theme stands behind it."""
+    own = themes[sources]
+    members = (themes == own[:, None]) * counts
+    behind = (members * (agreement >= NEAR)).sum(axis=1) / members.sum(axis=1)
+    return np.where(behind >= _SPEAKS_FOR_THEME, own, NO_THEME)

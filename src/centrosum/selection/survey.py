@@ -110,7 +110,7 @@ class Survey:
             prior = np.array([max(len(row), 6) for row in self._words], float) ** -_BREVITY_EXPONENT
             prior *= [_PERSONAL if _is_personal(row) else 1 for row in self._words]
             prior *= [_OPINION if any(map(is_opinion, row)) else 1 for row in self._words]
-        return prior
+        return np.asarray(prior)
 
 
 def _is_personal(tokens: list[str]) -> bool:

@@ -69,7 +69,7 @@ def speaks_of_itself(tokens: Sequence[str]) -> bool:
 def is_anecdote(tokens: Sequence[str]) -> bool:
     """Whether it tells what the writer did, and passes no judgement."""
     judges = any(is_opinion(token) or token in ("like", "again") for token in tokens)
-    return tokens[0] in english.FIRST_SINGULAR and not judges
+    return (tokens[0] in english.FIRST_SINGULAR or tokens[0] == "we") and not judges
 
 
 def blemishes(sentence: Parsed, prose: bool, typos: Set[str], flaw_cost: float) -> float:
