@@ -12,7 +12,9 @@ vector_dropout: 0.1
 precision: bf16
 # Sentences per optimiser step, over all ranks and accumulated parts.
 batch_size: 4096
-accumulation: 2
+accumulation: 4
+# Each step mixes all lengths; accumulation cuts it into parts that need little padding.
+length_buckets: 1
 learning_rate: 0.002
 warmup_steps: 1000
 max_steps: 100000

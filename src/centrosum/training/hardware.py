@@ -1,7 +1,9 @@
 """A Lightning Trainer for the devices that a config asks for."""
 
+import ctypes
 import logging
 import os
+import platform
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -59,7 +61,17 @@ def build_trainer(config: TrainingConfig) -> pl.Trainer:
     )
     if on_gpu:  # Before the encoder loads, so that it takes this rank's GPU.
         torch.cuda.set_device(trainer.strategy.root_device)
+    else:
+        _keep_freed_memory()
     return trainer
+
+
+def _keep_freed_memory() -> None:
+    """glibc gives large blocks back after each step, and faulting them in again costs a fifth."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 29)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 25)
 
 
 def has_bf16(on_gpu: bool) -> bool:
