@@ -123,7 +123,7 @@ class _Chooser:
         self.audience = (gain * survey.weights / survey.weights.sum()).astype(np.float32)
         self.themes = np.full(len(parsed), NO_THEME)
         if by_theme:
-            voice = np.where(self.stances.sides, 1, _NEUTRAL_VOICE) / (1 + blemishes)
+            voice = np.where(self.stances.judges, 1, _NEUTRAL_VOICE) / (1 + blemishes)
             self.reach *= voice[:, None].astype(np.float32)
             themes = major_themes(survey, problem.budget.sentences or 0)
             self.themes = _themes_spoken_for(agreement, self.sources, themes, problem.counts)
@@ -200,9 +200,9 @@ def _blemishes(survey: Survey, sentences: list[Parsed], strict: bool) -> Floats:
     )
 
 
-def _overlap(left: frozenset[str], right: frozenset[str]) -> float:
-    """How far the shorter gist lies in the longer. One word in common is too little to count."""
-    return 1.0 if left == right else len(left & right) / max(2, min(len(left), len(right)))
+def _overlap(said: frozenset[str], gist: frozenset[str]) -> float:
+    """How far one gist lies within the other. One word alone does not use up its topic."""
+    return 1.0 if gist <= said else len(said & gist) / max(2, min(len(said), len(gist)))
 
 
 def _themes_spoken_for(

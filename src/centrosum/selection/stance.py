@@ -30,12 +30,20 @@ _SAME_CLAIM = 0.7
 
 
 class Stances(NamedTuple):
-    sides: Floats
-    """1 for praise, -1 for complaint, 0 for neither."""
+    leanings: Floats
+    """Above 0 for praise, below for complaint."""
     negated: NDArray[np.bool_]
 
+    @property
+    def judges(self) -> NDArray[np.bool_]:
+        return np.abs(self.leanings) > _NEUTRAL_WITHIN
+
+    def plain(self) -> "Stances":
+        """With slight leanings taken as none."""
+        return Stances(self.leanings * self.judges, self.negated)
+
     def take(self, rows: Sequence[int]) -> "Stances":
-        return Stances(self.sides[rows], self.negated[rows])
+        return Stances(self.leanings[rows], self.negated[rows])
 
 
 def praise_direction(encode: Callable[[Sequence[str]], Vectors]) -> Vectors:
@@ -48,11 +56,12 @@ def stances(tokens: Sequence[Sequence[str]], vectors: Vectors, praise: Vectors |
     if praise is not None:
         scores = scores + vectors @ praise
     negated = np.array([any(map(is_negation, row)) for row in tokens], bool)
-    return Stances(np.sign(scores) * (np.abs(scores) > _NEUTRAL_WITHIN), negated)
+    return Stances(scores, negated)
 
 
 def opposed(left: Stances, right: Stances, closeness: Vectors) -> NDArray[np.bool_]:
     """Praise against complaint, or nearly the same words with and without a negation."""
-    agreement = np.outer(left.sides, right.sides)
+    lean_apart = np.outer(left.leanings, right.leanings) < 0
+    lean_apart &= np.abs(left.leanings[:, None] - right.leanings) > _NEUTRAL_WITHIN
     denied = (left.negated[:, None] != right.negated) & (closeness > _SAME_CLAIM)
-    return np.asarray((agreement < 0) | (denied & (agreement == 0)))
+    return np.asarray(lean_apart | (denied & ~np.outer(left.judges, right.judges)))

@@ -71,7 +71,7 @@ class Survey:
             return Stances(np.zeros(len(vectors)), np.zeros(len(vectors), bool))
         return stances([sentence.tokens for sentence in sentences], vectors, self.problem.praise)
 
-    def agreement(self, vectors: Vectors, sides: Stances) -> Vectors:
+    def agreement(self, vectors: Vectors, sides: Stances, inputs: Stances | None = None) -> Vectors:
         """How far each of `vectors` says what each input sentence does; 0 where they disagree.
 
         Half of it leaves out what the whole group shares, such as the name of the product.
@@ -81,7 +81,7 @@ class Survey:
         shared = (problem.counts @ problem.vectors / (problem.counts.sum() + 5)).astype(np.float32)
         particular = unit(vectors - shared) @ unit(problem.vectors - shared).T
         agreement = np.maximum((closeness + particular) / 2, closeness - _MOST_LEFT_OUT)
-        return np.where(opposed(sides, self.stances, closeness), np.float32(0), agreement)
+        return np.where(opposed(sides, inputs or self.stances, closeness), np.float32(0), agreement)
 
     def _is_prose(self) -> bool:
         """Long documents whose sentences follow on from each other, and seldom pass judgement."""

@@ -39,7 +39,9 @@ def _seed_agreement(survey: Survey) -> Vectors:
     promise = best_first(survey.prior / survey.problem.counts)
     likely = np.sort(promise[: max(_FEWEST_SEEDS_TRIED, 2 * len(promise) // 3)])
     rows = likely[:: 1 + len(likely) // _MOST_SEEDS_TRIED].tolist()
-    return survey.agreement(survey.problem.vectors[rows], survey.stances.take(rows))
+    # Slight leanings are too unsure to split a theme by, though they do withhold support.
+    sides = survey.stances.plain()
+    return survey.agreement(survey.problem.vectors[rows], sides.take(rows), sides)
 
 
 def nested_clusters(survey: Survey, counts: tuple[int, ...]) -> list[Cluster]:

@@ -20,7 +20,7 @@ _ANNOUNCING = re.compile(
 )
 _NEEDS_NO_CONTEXT = re.compile(rf"this (?:{_DOCUMENTS}|year|month|week)\b")
 _POINTING_BACK = re.compile(
-    r"(?:for (?:example|instance)|in (?:addition|contrast|other words|particular|fact)"
+    r"(?:for (?:example|instance|one thing)|in (?:addition|contrast|other words|particular|fact)"
     r"|in (?:this|that|such) cases?|on the other hand|as a result|that is|such|which|here|mine|ours"
     r"|the (?:latter|former|same)|another|others|neither|both (?:of them|are|were)|other than that"
     r"|even so|after that)\b"
