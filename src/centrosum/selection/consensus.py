@@ -21,7 +21,7 @@ from centrosum.text.tokens import stem, words
 # chosen on the three validation splits together.
 _WORD_COST = 0.14
 _WORD_COST_BY_THEME = 0.3
-_WRITTEN_SENTENCE_COST = 0.8
+_WRITTEN_SENTENCE_COST = 0.3
 _CENTRAL_WORD_GAIN = 0.15
 _WELL_PLACED_WORD_GAIN = 0.08
 _REACH_GAIN = 0.15
@@ -29,10 +29,12 @@ _REACH_GAIN_BY_THEME = 1.5
 _FLAW_COST = 0.13
 _STRICT_FLAW_COST = 0.35
 _DANGLING_COST = 1000.0
-_NOVELTY_GAINS = (0.3, 0.8, 1.6, 3.0)
+_NOVELTY_GAINS = (0.1, 0.4, 0.8, 1.6, 3.0)
 
 _MOSTLY_WRITTEN = 0.58
 _SAME_MEANING = 0.83
+_SAME_MEANING_WRITTEN = 0.89
+"""Short sentences with one subject are close even where they say different things of it."""
 _SAME_WORDS = 0.75
 _NEUTRAL_VOICE = 0.7
 _SPEAKS_FOR_THEME = 0.35
@@ -113,6 +115,7 @@ class _Chooser:
         # Without a ceiling on words, reviews get a sentence a theme: the best to speak for it.
         by_theme = bool(problem.budget.sentences) and not survey.prose
         written = not survey.prose and any(candidate.novelty for candidate in candidates)
+        self.same_meaning = _SAME_MEANING_WRITTEN if written and not by_theme else _SAME_MEANING
         blemishes = _blemishes(survey, parsed, survey.prose or by_theme or written)
         self.merits = self.sizes * self._gains_per_word(survey, by_theme) - blemishes
         self.merits += [row.bonus - _WRITTEN_SENTENCE_COST * written for row in candidates]
@@ -180,7 +183,7 @@ class _Chooser:
             shared = [_overlap(said, gist) for gist in self.gists]
             closeness = self.problem.closeness(self.vectors[[pick]], self.vectors)
             other_side = opposed(self.stances.take([pick]), self.stances, closeness)[0]
-            alike = (closeness[0] > _SAME_MEANING) | (np.array(shared) > _SAME_WORDS)
+            alike = (closeness[0] > self.same_meaning) | (np.array(shared) > _SAME_WORDS)
             self._repeats[pick] = (alike & ~other_side) | (self.sources == self.sources[pick])
         return self._repeats[pick]
 
