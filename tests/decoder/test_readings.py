@@ -114,6 +114,11 @@ def test_may_write(source, expected):
             "Coffee and the service was nice.",
         ),
         ("We had two nights of heavy rain and stayed dry.", "We had two nights of heavy rain."),
+        ("It rains a lot here.", "The kettle rains a lot here."),
+        (
+            "It is nice and it was sent in two days.",
+            "The kettle is nice and it was sent in two days.",
+        ),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

@@ -14,7 +14,11 @@ from centrosum.text.tokens import STOP_WORDS, stem
 _SHORTEST = 3
 _CLAUSE_END = r"[.]|$|,?K(?:P|Q|D[JN]*N)|,[PQ]"
 _TURNS = ("but", "however", "although", "though", "yet")
-_MEASURES = frozenset("last hold weigh cost fit has have had come".split())
+_THING_VERBS = frozenset(
+    stem(verb)
+    for verb in """work fit last hold held keep kept run ran weigh cost has have had come came arrive
+    break broke stop provide perform protect charge clean cut boil heat leak fold""".split()
+)
 _QUOTES = frozenset('"“”`«»')
 
 
@@ -117,10 +121,7 @@ def _loses_qualifier(reading: Reading, source: Parsed) -> bool:
 
 def _changes_subject(reading: Reading, source: Parsed) -> bool:
     """A gap may not hide a second subject, whose numbers, names and opinions would change hands."""
-    tokens, tags = reading.tokens(source), reading.tags(source)
-    # "It hits 40 degrees in July" is not about the thing reviewed.
-    renamed = isinstance(reading.parts[1], str) and "C" in tags
-    if renamed and {stem(word) for word in _MEASURES}.isdisjoint(map(stem, tokens)):
+    if reading.names_a_pronoun and not _is_said_of_a_thing(reading, source):
         return True
     for before, after in pairwise(reading.kept):
         gap = source.tokens[before + 1 : after]
@@ -134,3 +135,15 @@ def _changes_subject(reading: Reading, source: Parsed) -> bool:
         if source.tags[after] in "NC" and re.search("[NC]", skipped):
             return True
     return False
+
+
+def _is_said_of_a_thing(reading: Reading, source: Parsed) -> bool:
+    """Unlike "they used to make them better" and "it hits 40 degrees in July"."""
+    tokens, tags = reading.tokens(source), reading.tags(source)
+    if not english.IT_OR_THEY.isdisjoint(tokens):
+        return False
+    if tokens[0] in english.FIRST_SINGULAR | english.FIRST_PLURAL:
+        return True
+    verb = re.search(r"F(?:R*V)?", tags)
+    word = tokens[verb.end() - 1] if verb else ""
+    return stem(word) in _THING_VERBS or (word in english.LINKING_VERBS and "C" not in tags)

@@ -21,6 +21,11 @@ class Reading(NamedTuple):
     def kept(self) -> list[int]:
         return sorted(part for part in self.parts if isinstance(part, int))
 
+    @property
+    def names_a_pronoun(self) -> bool:
+        """Whether it holds a noun that its source does not, which is a guess about the writer."""
+        return any(isinstance(part, str) and part not in _ADDED_TAGS for part in self.parts)
+
     def tokens(self, source: Parsed) -> list[str]:
         return [source.tokens[at] if isinstance(at, int) else at.lower() for at in self.parts]
 

@@ -28,6 +28,7 @@ _CLOSEST_INPUTS = 3
 _PROMPTING_GAIN, _TYPICAL_PROMPTING = 0.05, 0.5
 _CLOSENESS_GAIN, _TYPICAL_CLOSENESS = 0.05, 0.7
 _FLUENCY_GAIN = 0.14
+_GUESS_COST = 1.0
 _RECAST_NOVELTY = 0.4
 
 
@@ -69,6 +70,7 @@ def written_candidates(
             + _CLOSENESS_GAIN * (closeness - _TYPICAL_CLOSENESS)
             + _FLUENCY_GAIN * draft.fluency
         )
+        bonus -= _GUESS_COST * draft.reading.names_a_pronoun
         said, original = (" ".join(words(text)) for text in (parsed.text, problem.texts[source]))
         novelty = (said != original) + _RECAST_NOVELTY * (said not in original)
         candidates[draft.cluster].append(Candidate(parsed, vector, source, bonus, novelty))
