@@ -119,6 +119,9 @@ def test_may_write(source, expected):
             "It is nice and it was sent in two days.",
             "The kettle is nice and it was sent in two days.",
         ),
+        ("The quality is there and so is the price.", "The quality so is the price."),
+        ("My wife charges her phone on it and works out well.", "My wife works out well."),
+        ("The fan worked great and suddenly stopped.", "The fan worked great."),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

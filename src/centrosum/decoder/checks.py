@@ -16,8 +16,8 @@ _CLAUSE_END = r"[.]|$|,?K(?:P|Q|D[JN]*N)|,[PQ]"
 _TURNS = ("but", "however", "although", "though", "yet")
 _THING_VERBS = frozenset(
     stem(verb)
-    for verb in """work fit last hold held keep kept run ran weigh cost has have had come came arrive
-    break broke stop provide perform protect charge clean cut boil heat leak fold""".split()
+    for verb in """work fit last hold held keep kept run ran weigh cost has have had come came
+    arrive break broke stop provide perform protect charge clean cut boil heat leak fold""".split()
 )
 _QUOTES = frozenset('"“”`«»')
 
@@ -81,7 +81,8 @@ def _is_taken_back(reading: Reading, source: Parsed) -> bool:
     """As in "looks great, but it broke". A "but" may go only where it turns to another subject."""
     after = reading.kept[-1] + 1
     verdict, rest = polarity(reading.tokens(source)), source.tokens[after:]
-    if verdict * polarity(source.tokens) < 0:
+    same_subject = re.match(r",?KR*F", source.tags[after:])
+    if verdict * polarity(rest if same_subject else source.tokens) < 0:
         return True
     turn = next((at for at, token in enumerate(rest) if token in _TURNS), None)
     if turn is None or verdict * polarity(rest[turn:]) > 0:

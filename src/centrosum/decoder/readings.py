@@ -66,7 +66,10 @@ def _predicates(source: Parsed, verb: int) -> Iterator[int]:
         # The second verb may share the first one's "can", "has" or passive "was".
         passive = re.match(r"R*FR*E", joined[0]) and not second.endswith("s")
         shares = first in english.AUXILIARIES and (first not in english.BE or passive)
-        if second in english.AUXILIARIES or not shares:
+        # In "and so is the price", or after "she uses it and", the subject has changed.
+        skipped = source.tokens[verb : verb + joined.end() + 1]
+        moved_on = not {"so", "neither", "it", "them"}.isdisjoint(skipped)
+        if not moved_on and (second in english.AUXILIARIES or not shares):
             yield verb + joined.end()
 
 

@@ -28,6 +28,7 @@ _REACH_GAIN = 0.15
 _REACH_GAIN_BY_THEME = 1.5
 _FLAW_COST = 0.13
 _STRICT_FLAW_COST = 0.35
+_FRAGMENT_COST = 8.0
 _DANGLING_COST = 1000.0
 _NOVELTY_GAINS = (0.1, 0.4, 0.8, 1.6, 3.0)
 
@@ -117,6 +118,9 @@ class _Chooser:
         written = not survey.prose and any(candidate.novelty for candidate in candidates)
         self.same_meaning = _SAME_MEANING_WRITTEN if written and not by_theme else _SAME_MEANING
         blemishes = _blemishes(survey, parsed, survey.prose or by_theme or written)
+        if written:
+            # With the decoder's sentences to choose from, a fragment is a last resort.
+            blemishes += _FRAGMENT_COST * np.array([not standing.is_whole(row) for row in parsed])
         self.merits = self.sizes * self._gains_per_word(survey, by_theme) - blemishes
         self.merits += [row.bonus - _WRITTEN_SENTENCE_COST * written for row in candidates]
 

@@ -75,7 +75,7 @@ def is_anecdote(tokens: Sequence[str]) -> bool:
 def blemishes(sentence: Parsed, prose: bool, typos: Set[str], flaw_cost: float) -> float:
     """The cost of falling short of a clean, impersonal statement."""
     text, tokens = sentence.text, sentence.tokens
-    flaws = (not _is_whole(sentence)) + (not typos.isdisjoint(tokens))
+    flaws = (not is_whole(sentence)) + (not typos.isdisjoint(tokens))
     flaws += prose and bool(_POINTING_AWAY.search(" ".join(tokens)))
     slips = (text.split()[0].islower() or text[-1].isalnum()) + (not prose and is_anecdote(tokens))
     strangers = english.FIRST_SINGULAR | (english.SECOND_PERSON if prose else english.FIRST_PLURAL)
@@ -92,7 +92,7 @@ def _has_loose_pronoun(sentence: Parsed) -> bool:
     return not english.IT_OR_THEY.isdisjoint(before)
 
 
-def _is_whole(sentence: Parsed) -> bool:
+def is_whole(sentence: Parsed) -> bool:
     """Whether it is a statement with a subject and a verb, that starts and ends cleanly."""
     text, tags = sentence.text, sentence.tags
     return bool(
