@@ -5,8 +5,8 @@ python benchmarks/decoder_ablation.py [test|validation]      (needs the `judges`
 
 import sys
 import tempfile
-from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -14,6 +14,7 @@ import numpy as np
 import torch
 
 from centrosum import Summarizer
+from centrosum.arrays import unit
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
 from centrosum.decoder.grounded import Search
@@ -36,15 +37,27 @@ def untrained(folder, encoder):
     return folder
 
 
-def other_vectors():
-    """Each cluster's words are decoded from the centroid of the cluster least like it."""
+def decoding_from(swap):
+    """The same words, decoded from `swap(centroids)`. The zero vector stays as it is."""
     write = Search.write
 
     def swapped(search, centroids, paths, width):
-        others = centroids[(centroids @ centroids.T).argmin(axis=1)]
-        return write(search, others, paths, width)
+        return write(search, swap(centroids) if centroids.any() else centroids, paths, width)
 
     return mock.patch.object(Search, "write", swapped)
+
+
+def least_alike(centroids):
+    return centroids[(centroids @ centroids.T).argmin(axis=1)]
+
+
+def other_topics(topics, encoder):
+    """For each topic, a swap that gives the centre of the topic half the split away."""
+    centres = unit(np.stack([encoder.encode(sentences_of(topic)).mean(axis=0) for topic in topics]))
+    return [
+        partial(np.full_like, fill_value=centre)
+        for centre in np.roll(centres, len(topics) // 2, axis=0)
+    ]
 
 
 def decoder_alone():
@@ -52,10 +65,11 @@ def decoder_alone():
     return mock.patch.multiple(grounding, _KEPT_PER_CLUSTER=1, _CLOSEST_INPUTS=sys.maxsize)
 
 
-def measure(summarizer, topics, words):
+def measure(summarizer, topics, words, swaps):
     scores, verdicts, losses = [], [], []
-    for topic in topics:
-        summary = summarizer.summarize(list(topic.documents), lines=topic.lines, words=words)
+    for topic, swap in zip(topics, swaps, strict=True):
+        with decoding_from(swap):
+            summary = summarizer.summarize(list(topic.documents), lines=topic.lines, words=words)
         pairs = [(sentence.text, sentence.kind) for sentence in summary.sentences]
         scores.append([100 * rouge_n(summary.text, topic.references, n).f for n in (1, 2)])
         verdicts += judges.judge(pairs, sentences_of(topic))
@@ -65,14 +79,15 @@ def measure(summarizer, topics, words):
 
 
 def compare(label, topics, words, blank, **options):
-    baseline = None
-    for name, checkpoint, patch in (
-        ("shipped", None, nullcontext()),
-        ("untrained weights", blank, nullcontext()),
-        ("another cluster's vector", None, other_vectors()),
+    baseline, unchanged = None, [np.asarray] * len(topics)
+    for name, checkpoint, swaps in (
+        ("shipped", None, unchanged),
+        ("untrained weights", blank, unchanged),
+        ("another cluster's vector", None, [least_alike] * len(topics)),
+        ("another topic's vector", None, other_topics(topics, options["encoder"])),
     ):
-        with patch:
-            scores, new, loss = measure(Summarizer(checkpoint=checkpoint, **options), topics, words)
+        summarizer = Summarizer(checkpoint=checkpoint, **options)
+        scores, new, loss = measure(summarizer, topics, words, swaps)
         baseline = scores if baseline is None else baseline
         change = (scores - baseline)[:, 0]
         error = change.std(ddof=1) / np.sqrt(len(change))
