@@ -122,6 +122,13 @@ def test_may_write(source, expected):
         ("The quality is there and so is the price.", "The quality so is the price."),
         ("My wife charges her phone on it and works out well.", "My wife works out well."),
         ("The fan worked great and suddenly stopped.", "The fan worked great."),
+        ("Feels great to get some sleep!", "The kettle feels great to get some sleep."),
+        ("Hard to open the lid.", "The kettle is hard to open the lid."),
+        ("The lid on these are stiff.", "The lid are stiff."),
+        ("So much steam escapes that it burns.", "Much steam escapes that it burns."),
+        ("Second floor rooms are noisy.", "Floor rooms are noisy."),
+        ("Plus size shirts run small.", "Size shirts run small."),
+        ("Still water was free.", "Water was free."),
         ("The handle is loose?", "The handle is loose."),
     ],
 )

@@ -12,7 +12,7 @@ from centrosum.selection.ordering import by_support
 from centrosum.text.opinion import polarity
 from centrosum.text.parsed import parse
 from centrosum.text.spelling import typos, unwrapped
-from centrosum.text.standing import is_dangling
+from centrosum.text.standing import is_dangling, is_plain
 from centrosum.text.tokens import stem, tidy, tokenize
 
 TEXTS = ["The lid sticks.", "Café prices rose 3%.", "word " * 400, "The lid sticks.", "😀"]
@@ -41,6 +41,24 @@ def test_coverage_is_the_expected_number_of_clipped_matches():
     assert coverage.gains(coverage.nothing_used()) == pytest.approx([first, matches(1.7, 1)])
     after_first = coverage.gains(coverage.after(coverage.nothing_used(), 0))
     assert after_first[1] == pytest.approx(matches(1.7, 3) - matches(1.7, 2))
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("The lid is thin, but it closes well.", True),
+        ("For the price, the lid is fine.", True),
+        ("A lot of guests are noisy.", True),
+        ("The crew are friendly.", True),
+        ("The gearbox is smooth and the 2.", False),
+        ("The lid on these are stiff.", False),
+        ("I would recommended this to anyone.", False),
+        ("I tried a few teas, anyway, like it.", False),
+        ("If you want a kettle then this will do the manual is very limited.", False),
+    ],
+)
+def test_plain_grammar(text, plain):
+    assert is_plain(parse([text])[0]) == plain
 
 
 def test_the_other_side_follows_at_once():

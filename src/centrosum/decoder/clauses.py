@@ -23,6 +23,8 @@ _OPENER = re.compile(
     r"|(?:must|have to|will|would|can) (?:say|admit)|(?:love|like)d?(?: the fact)?(?= that))"
     r"(?: that)?|[^\w\s\"“'‘(]) )+"
 )
+_MODIFIER = re.compile(r"so (?:much|many|few|little|far|long)$|yet another$")
+_ALSO_MODIFIERS = frozenset("first second third plus still well".split())
 _SUBJECT_BEFORE_ASIDE = re.compile(r"D?[JN]*N(?=[,.])")
 _EMPTY_IT_VERBS = frozenset("takes took take turns turned seems says depends rained helps".split())
 # "Happy with it" is said of the writer, not of the thing.
@@ -44,8 +46,17 @@ class Clause(NamedTuple):
 
 def opener_length(source: Parsed, start: int) -> int:
     """How many tokens, such as "however" or "I found that", lead in to a clause at `start`."""
-    opener = _OPENER.match(" ".join(source.tokens[start : start + 12]) + " ")
-    return opener[0].count(" ") if opener else 0
+    opening = " ".join(source.tokens[start : start + 12]) + " "
+    opener = _OPENER.match(opening)
+    length = opener[0].count(" ") if opener else 0
+    # The last word may belong to the subject: "so much steam", "second floor rooms".
+    last = start + length - 1
+    if length and (
+        _MODIFIER.match(" ".join(source.tokens[last : last + 2]))
+        or (source.tokens[last] in _ALSO_MODIFIERS and re.match("[JNE]", source.tags[last + 1 :]))
+    ):
+        return length - 1
+    return length
 
 
 def clauses(source: Parsed, context: Context) -> Iterator[Clause]:
@@ -80,6 +91,8 @@ def clauses(source: Parsed, context: Context) -> Iterator[Clause]:
 
 def _without_subject(source: Parsed, named: list[Parts], plural: bool) -> Iterator[Clause]:
     """Reviewers leave the subject out: "Works well", "Very easy to clean", "Love it"."""
+    if re.match(r"R*F?R*JTV+L?[DPNJU]", source.tags):
+        named = []  # "Feels good to get some rest" is not said of the thing.
     verb = re.match(r"R?F", source.tags)
     if verb and not plural and re.fullmatch(r"\w+[^s]s", source.tokens[verb.end() - 1]):
         yield Clause(named, 0)

@@ -29,6 +29,7 @@ _REACH_GAIN_BY_THEME = 1.5
 _FLAW_COST = 0.13
 _STRICT_FLAW_COST = 0.35
 _FRAGMENT_COST = 8.0
+_TANGLE_COST = 2.0
 _DANGLING_COST = 1000.0
 _NOVELTY_GAINS = (0.1, 0.4, 0.8, 1.6, 3.0)
 
@@ -121,6 +122,7 @@ class _Chooser:
         if written:
             # With the decoder's sentences to choose from, a fragment is a last resort.
             blemishes += _FRAGMENT_COST * np.array([not standing.is_whole(row) for row in parsed])
+            blemishes += _TANGLE_COST * np.array([not standing.is_plain(row) for row in parsed])
         self.merits = self.sizes * self._gains_per_word(survey, by_theme) - blemishes
         self.merits += [row.bonus - _WRITTEN_SENTENCE_COST * written for row in candidates]
 

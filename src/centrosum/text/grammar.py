@@ -30,6 +30,10 @@ _BARE_PASTS = frozenset(
     """fit put cut hit let set cost hurt read quit shut beat split spread felt found left saw fell
     lit bit rose lay ground wound shot thought""".split()
 )
+_PLURAL_WITHOUT_S = frozenset(
+    """people children men women staff police feet teeth mice fish data media criteria personnel
+    crew team family couple pair majority rest""".split()
+)
 _MODALS = frozenset("can could will would may might must should".split())
 _PAIRED = {"between": ("and", "to"), "both": ("and",), "either": ("or",), "neither": ("nor",)}
 
@@ -51,13 +55,17 @@ def is_statement(tokens: Sequence[str], tags: str) -> bool:
 
 def agrees(tokens: Sequence[str], tags: str) -> bool:
     """False where a singular subject opens the sentence with a plural verb: "the lid work well"."""
-    opening = re.match(r"(P|D[JN]*N)R?(?=F)", tags)
+    opening = re.match(rf"(P|D[JN]*N)(I{_NOUN_PHRASE})?R?(?=F)", tags)
     if opening is None:
         return True
     subject, verb = tokens[opening.end(1) - 1], tokens[opening.end()]
     singular = subject in ("it", "this") if opening[1] == "P" else not subject.endswith("s")
-    if not singular or subject in ("people", "children", "men", "women", "staff", "police"):
+    # "a lot of guests" and "the rest of them" take their number from what follows.
+    counted = opening[2] and tokens[opening.start(2)] == "of"
+    if not singular or counted or subject in _PLURAL_WITHOUT_S:
         return True
+    if verb in ("are", "aren't"):
+        return False
     return verb in english.AUXILIARIES | _BARE_PASTS or f"{verb}s" not in common_words()
 
 
@@ -65,7 +73,8 @@ def _verbs_are_accounted_for(tags: str) -> bool:
     """Each subordinate clause has its verb, and each further verb has a word that brings it in."""
     verbless = re.search(r"[UW](?!T)[^FQ]*$|K,?U|[UW]U[^FQ]*[FQ][^FQ]*$", tags)
     run_on = re.search(r"[FQ][^UWK]*[FQ]", tags)
-    second_subject = re.search(r"K" + _NOUN_PHRASE + r"$", tags) and re.search(r"[JE],?K[DP]", tags)
+    ends_on_noun = re.search(rf"K(?:{_NOUN_PHRASE}|DC)$", tags)
+    second_subject = ends_on_noun and re.search(r"[JE],?K[DP]", tags)
     # "is well made, padded straps": a list that changes from qualities to things.
     mixed_list = re.search(r"FR*[JE]+(?:,K?|K)[RJE]*N+(?![NF]|R*F)", tags)
     nounless = re.search(r"D[RJK]*J[TI]", tags) and not re.search(r"[FQ]R*D[RJ]*J[TI]", tags)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence, Set
 
 from centrosum.text import english
-from centrosum.text.grammar import CLAUSE, agrees
+from centrosum.text.grammar import CLAUSE, agrees, is_statement
 from centrosum.text.opinion import is_opinion
 from centrosum.text.parsed import Parsed
 from centrosum.text.tokens import STOP_WORDS, stem, words
@@ -104,6 +104,13 @@ def is_whole(sentence: Parsed) -> bool:
         and text.count('"') % 2 == 0
         and text.count("“") == text.count("”")
     )
+
+
+def is_plain(sentence: Parsed) -> bool:
+    """Whether, after any lead-in, it has the simple grammar that written sentences are held to."""
+    lead_in = re.match(r"(?:[IR][^FQ,]*,|R)?", sentence.tags)
+    body = slice(lead_in.end() if lead_in else 0, len(sentence.tags.rstrip(".")))
+    return is_statement(sentence.tokens[body], sentence.tags[body])
 
 
 def gist(text: str) -> frozenset[str]:
