@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from centrosum import Summarizer
+from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.encoders.minilm import MiniLm
 from centrosum.encoders.pieces import PieceMean
 from centrosum.selection.shortlist import represent_all
@@ -50,6 +51,20 @@ def test_a_small_theme_is_found_and_support_is_estimated_from_a_shortlist(minilm
         openings = tuple(subjects.split("|"))
         found = [row for row in summary.sentences if row.evidence[0].text.startswith(openings)]
         assert sum(row.support for row in found) == pytest.approx(count, rel=0.35)
+
+
+def test_a_small_subject_in_varied_words_is_found(summarizers, data_folder):
+    topics = {
+        topic.id.split("_")[0]: sentences_of(topic)
+        for topic in load_benchmark("opinosis", "validation")
+    }
+    common = [
+        text for name in ("battery-life", "keyboard", "video", "service") for text in topics[name]
+    ]
+    planted = topics["quality"][: len(common) // 19]
+    summary = summarizers["extractive"].summarize([*common, *planted], lines=True)
+    assert summary.support_estimated
+    assert any(row.evidence[0].row > len(common) for row in summary.sentences)
 
 
 def test_a_query_reaches_one_sentence_among_thousands(summarizers, lines):

@@ -15,6 +15,8 @@ NEAR = 0.35
 """The agreement from which one sentence supports another."""
 _FEWEST_SEEDS_TRIED, _MOST_SEEDS_TRIED = 40, 500
 _MINOR_SHARE = 0.02
+_MINOR_SHARE_OF_A_NEW_SUBJECT = 0.01
+_NEW_SUBJECT = 0.65
 _MOST_THEMES = 20
 _MOST_FOR_PROSE = 10
 
@@ -71,9 +73,14 @@ def major_themes(survey: Survey, most: int) -> Integers:
     left = counts.astype(np.float32)
     # A new subject goes before one more side of a subject that already has a theme.
     novelty = np.ones(len(counts), np.float32)
+    size = counts.sum()
+    chance = max(1.5, math.log(size) - 1.5)
     seeds: list[int] = []
     while len(seeds) < most:
-        major = pull @ left >= max(1.5, _MINOR_SHARE * counts.sum(), math.log(counts.sum()) - 1.5)
+        major = pull @ left >= max(chance, _MINOR_SHARE * size)
+        # Only part of a subject lies near any one of its sentences, so a new one needs less.
+        untouched = left * (novelty > _NEW_SUBJECT)
+        major |= pull @ untouched >= max(chance, _MINOR_SHARE_OF_A_NEW_SUBJECT * size)
         if not major.any():
             break
         seed = int((major * (pull @ (left * novelty))).argmax())
