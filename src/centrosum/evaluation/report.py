@@ -10,6 +10,8 @@ from centrosum.evaluation.figures import encoder_title, panels, require_matplotl
 from centrosum.evaluation.grid import Grid, Outcome
 from centrosum.files import write_text
 
+_BASELINES = ("mead", "opinosis")
+
 
 def run_and_report(grid: Grid, page: Path | None = None) -> str:
     """Returns the tables, as they are also written to `tables.md`."""
@@ -58,20 +60,22 @@ def _plot_sweeps(path: Path, corpus: str, outcomes: Sequence[Outcome]) -> None:
     columns: dict[tuple[str, str], list[Outcome]] = {}
     for outcome in outcomes:
         assert outcome.entry.tune is not None
-        key = outcome.entry.tune[0], outcome.system.encoder or ""
-        columns.setdefault(key, []).append(outcome)
+        baseline = outcome.entry.labels.get("selector") in _BASELINES
+        heading = "baselines" if baseline else encoder_title(outcome.system.encoder or "")
+        columns.setdefault((outcome.entry.tune[0], heading), []).append(outcome)
     colours: dict[str, str] = {}
     title = f"{corpus}, validation split; dots mark the values chosen"
     with panels(path, 2, len(columns), title, sharey="row", sharex="col") as axes:
-        for (option, encoder), (top, bottom) in zip(sorted(columns), axes.T, strict=True):
-            top.set_title(encoder_title(encoder))
+        for (option, heading), (top, bottom) in zip(sorted(columns), axes.T, strict=True):
+            top.set_title(heading)
             bottom.set_xlabel(option)
             bottom.locator_params(axis="x", integer=option != "bandwidth")
-            for outcome in columns[option, encoder]:
+            for outcome in columns[option, heading]:
                 values, *curves = zip(*outcome.sweep, strict=True)
                 chosen = values.index(outcome.system.options[option])
                 labels = outcome.entry.labels
-                label = str(labels.get("decoder") or labels.get("mode") or outcome.entry.name)
+                kind = labels.get("decoder") or labels.get("mode")
+                label = str(kind if kind and heading != "baselines" else outcome.entry.name)
                 colour = colours.setdefault(label, f"C{len(colours)}")
                 for axis, curve in zip((top, bottom), curves, strict=True):
                     scaled = [100 * score for score in curve]
