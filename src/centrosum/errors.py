@@ -1,6 +1,7 @@
 """Failures that reach the user as one line."""
 
 import importlib
+import textwrap
 from types import ModuleType
 
 
@@ -27,7 +28,8 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
         ) from error
 
 
-def first_line(error: BaseException) -> str:
+def first_line(error: BaseException, width: int | None = None) -> str:
     """Shorten a library's error to something that fits in a one-line message."""
     lines = str(error).strip().splitlines()
-    return lines[0] if lines else type(error).__name__
+    line = lines[0] if lines else type(error).__name__
+    return line if width is None else textwrap.shorten(line, width, placeholder="...")

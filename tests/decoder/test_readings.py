@@ -129,6 +129,8 @@ def test_may_write(source, expected):
         ("Second floor rooms are noisy.", "Floor rooms are noisy."),
         ("Plus size shirts run small.", "Size shirts run small."),
         ("Still water was free.", "Water was free."),
+        ("This is due to the slow element.", "The kettle is due to the slow element."),
+        ("It was a problem with the socket.", "The kettle was a problem with the socket."),
         ("The handle is loose?", "The handle is loose."),
     ],
 )
@@ -163,6 +165,12 @@ def test_it_means_the_product_only_while_the_writer_stays_on_it():
     found = dict(zip(texts, contexts(parse(texts), *zip(*places, strict=True)), strict=True))
     assert found["It boils fast."].referent == found["It is the best kettle."].referent == "kettle"
     assert found["It sticks."].referent is found["It cracked."].referent is None
+
+
+@pytest.mark.parametrize(("routers", "referent"), [(1, "camera"), (5, None)])
+def test_reviews_of_several_things_name_no_pronoun(routers, referent):
+    texts = ["I like this camera."] * 10 + ["I like this router."] * routers + ["It is fast."]
+    assert contexts(parse(texts), range(len(texts)), [0] * len(texts))[-1].referent == referent
 
 
 WORDS = "the lid it it's they I is was not and but very good fits handle , . ( ) ; if 3 $ which"

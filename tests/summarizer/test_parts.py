@@ -92,6 +92,7 @@ def test_tags_do_not_depend_on_neighbouring_sentences():
         ("However, the lid leaks.", True, True),
         ("For example, the lid leaks.", True, True),
         ("This is why the lid leaks.", True, True),
+        ("3.", True, True),
         ("This kettle leaks.", False, True),
         ("This report covers leaks.", False, False),
         ("The lid leaks when it is full.", False, False),

@@ -19,6 +19,8 @@ _THING_VERBS = frozenset(
     for verb in """work fit last hold held keep kept run ran weigh cost has have had come came
     arrive break broke stop provide perform protect charge clean cut boil heat leak fold""".split()
 )
+# "It is due to the cold" and "it was a mistake" are said of what happened.
+_SAID_OF_EVENTS = frozenset("due because why problem issue mistake shame pity".split())
 _QUOTES = frozenset('"“”`«»')
 
 
@@ -141,7 +143,7 @@ def _changes_subject(reading: Reading, source: Parsed) -> bool:
 def _is_said_of_a_thing(reading: Reading, source: Parsed) -> bool:
     """Unlike "they used to make them better" and "it hits 40 degrees in July"."""
     tokens, tags = reading.tokens(source), reading.tags(source)
-    if not english.IT_OR_THEY.isdisjoint(tokens):
+    if not (english.IT_OR_THEY | _SAID_OF_EVENTS).isdisjoint(tokens):
         return False
     if tokens[0] in english.FIRST_SINGULAR | english.FIRST_PLURAL:
         return True

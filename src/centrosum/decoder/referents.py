@@ -17,6 +17,7 @@ _VAGUE = frozenset(
 )
 _ASPECTS = frozenset("price quality service size color colour design fit delivery product".split())
 _GENERAL = ("product", "item", "unit")
+_WRITERS_OF_A_RIVAL = 4
 _PRONOUNS = frozenset("it it's they they're them this these one".split())
 _MID_CAPITAL = re.compile(r"(?<=[a-z] )[A-Z]\w*(?= [a-z]|[.,])")
 _PEOPLE = english.FIRST_SINGULAR | english.FIRST_PLURAL | english.SECOND_PERSON | english.HE_OR_SHE
@@ -81,11 +82,14 @@ def _thing_reviewed(mentions: list[tuple[str, str, int]]) -> str | None:
     uses = Counter(noun.lower() for _, noun, _ in mentions)
     specific = [noun for noun in writers if noun not in _GENERAL and uses[noun] >= 2]
     for noun in sorted(specific or writers, key=lambda noun: -2 * writers[noun] - uses[noun])[:1]:
-        rivals = sum(writers[other] for other in specific if stem(other) != stem(noun))
+        rivals = [writers[other] for other in specific if stem(other) != stem(noun)]
+        # A stray noun is another name for the thing. One that many use is another thing.
+        if 4 * sum(count for count in rivals if count >= _WRITERS_OF_A_RIVAL) > writers[noun]:
+            return None
         several_writers = (
             len({document for _, used, document in mentions if used.lower() == noun}) > 1
         )
-        if several_writers and 3 * writers[noun] >= 2 * rivals:
+        if several_writers and 3 * writers[noun] >= 2 * sum(rivals):
             spellings = Counter(used for _, used, _ in mentions if used.lower() == noun)
             return noun if noun in spellings else spellings.most_common(1)[0][0]
     return None

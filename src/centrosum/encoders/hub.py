@@ -33,6 +33,6 @@ def _download(repository: str, name: str) -> Path:
         return Path(hf_hub_download(repository, name))
     except Exception as error:  # the client lets its HTTP library's errors through
         raise CentrosumError(
-            f"cannot download {repository} from huggingface.co ({first_line(error)[:80]}): run "
+            f"cannot download {repository} from huggingface.co ({first_line(error, 80)}): run "
             "'centrosum prepare minilm' on a connected machine and copy its Hugging Face cache"
         ) from error

@@ -106,4 +106,4 @@ def _threads() -> int:
 
 
 def _damaged(path: os.PathLike[str], error: Exception) -> CentrosumError:
-    return CentrosumError(f"{path}: damaged model file, delete it ({first_line(error)[:80]})")
+    return CentrosumError(f"{path}: damaged model file, delete it ({first_line(error, 80)})")

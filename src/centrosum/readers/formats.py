@@ -63,7 +63,7 @@ def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Docu
         if isinstance(content, str):
             raise
         # The PDF and Office libraries raise errors of every type on a damaged file.
-        raise request.refusal(f"damaged {form.upper()} file ({first_line(error)[:100]})") from error
+        raise request.refusal(f"damaged {form.upper()} file ({first_line(error, 100)})") from error
 
 
 def _check_breaks(document: Document, request: Request) -> None:

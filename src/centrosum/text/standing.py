@@ -51,6 +51,8 @@ def is_dangling(tokens: Sequence[str], tags: str, about_one_thing: bool) -> bool
 
     In texts `about_one_thing`, such as reviews, "this kettle" points at that thing instead.
     """
+    if not any(map(str.isalpha, "".join(tokens))):
+        return True  # a list's number, or a rating
     start = next((index for index, token in enumerate(tokens) if token[0].isalnum()), 0)
     first, opening = tokens[start], " ".join(tokens[start : start + 4])
     if first in english.HE_OR_SHE or first in english.IT_OR_THEY or first in english.CONNECTIVES:
