@@ -65,3 +65,6 @@ if __name__ == "__main__":
     against_one_stage(summarizer, split)
     planted_theme(summarizer, split, 2_000, trials=10)
     planted_theme(summarizer, split, 20_000, trials=5)
+    print("With one stage:")
+    with mock.patch.object(two_stages, "LARGE", sys.maxsize):
+        planted_theme(summarizer, split, 2_000, trials=10)
