@@ -4,6 +4,8 @@ import multiprocessing
 import os
 import socket
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from training import toys
@@ -20,6 +22,17 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def _gloo_threads_end():
+    """Linux may list a thread for a moment after it has been joined."""
+    for _ in range(100):
+        with suppress(OSError):
+            names = [name.read_text() for name in Path("/proc/self/task").glob("*/comm")]
+            if not any("gloo" in name for name in names):
+                return True
+        time.sleep(0.1)
+    return False
+
+
 def _rank(keys, callbacks, environment, notes):
     os.environ.update(environment)
     encoder = toys.BagOfWords()
@@ -28,6 +41,7 @@ def _rank(keys, callbacks, environment, notes):
     except CentrosumError as error:
         notes.with_suffix(".error").write_text(str(error))
         sys.exit(error.exit_status)
+    assert _gloo_threads_end(), "one that outlives training can abort the process as it exits"
     notes.with_suffix(".encoded").write_text("\n".join(encoder.encoded))
 
 

@@ -86,7 +86,9 @@ def _fit(
     on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         trainer.fit(module, datamodule=module.data)
+        supervisor.disband()
     except Stopped as error:
+        supervisor.disband()
         if trainer.is_global_zero:
             raise
         # Lightning kills the first rank, unheard, as soon as a rank that it started fails.

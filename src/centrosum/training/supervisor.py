@@ -1,5 +1,6 @@
 """The callback that counts steps, saves, and stops all ranks at the same step."""
 
+import gc
 import math
 import signal
 import threading
@@ -103,6 +104,13 @@ class Supervisor(pl.Callback):
     def close(self) -> None:
         if self._report is not None:
             self._report.close()
+
+    def disband(self) -> None:
+        """Close the ranks' links: a gloo thread still busy as Python exits aborts the process."""
+        if self._group is not None:
+            self._group = None
+            gc.collect()  # The DDP wrapper holds the main group too.
+            distributed.destroy_process_group()
 
     def _agree(self) -> int:
         """Share the clock, and any signal that one rank has had."""
