@@ -47,6 +47,7 @@ def run(argv: list[str]) -> int:
         group_by=flags.group_by,
         per_file=flags.per_file,
         on_unreadable=skip,
+        encoding=flags.encoding,
     )
     progress = ProgressBar()
     try:
@@ -105,6 +106,7 @@ def _add_input_flags(parser: Parser) -> None:
     grouping = group.add_mutually_exclusive_group().add_argument
     grouping("--group-by", metavar="NAME", help="one summary for each value of this column")
     grouping("--per-file", action="store_true", help="one summary for each file")
+    add("--encoding", metavar="NAME", help="of text files, such as cp1250, if it is misread")
     add("--lines", action="store_true", help="take each line as one sentence, as it stands")
     add(
         "--language",

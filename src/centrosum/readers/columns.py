@@ -8,6 +8,8 @@ from typing import cast
 
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.record import Record, find_column, listed
+from centrosum.text.record import key as key
 
 SAMPLE_ROWS = 1000
 BLANK_GROUP = "(blank)"
@@ -21,11 +23,6 @@ _MISSING = frozenset(["nan", "null", "none", "n/a", "#n/a", "na", "<na>", "nat",
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{1,2}|[^\W\d_]{2,}")
 _NOT_PROSE = re.compile(r"\S*[/@_\\]\S*|[\x21-\x7e]*\d[\x21-\x7e]*|[\[{].*[\]}]")
-
-
-def key(name: str) -> str:
-    """A column's name without its case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold()) or name.strip()
 
 
 def is_text_name(name: str) -> bool:
@@ -63,33 +60,24 @@ def count_words(cell: str) -> int:
     return 0 if _NOT_PROSE.fullmatch(cell) else len(_WORD.findall(cell))
 
 
-def find_column(wanted: str, names: Sequence[str], request: Request) -> int:
-    for same in (str, str.strip, key):
-        matches = [index for index, name in enumerate(names) if same(name) == same(wanted)]
-        if len(matches) == 1:
-            return matches[0]
-        if matches:
-            raise request.refusal(f"{len(matches)} columns are named '{wanted}'; rename one")
-    raise request.refusal(f"no column is named '{wanted}'; the columns are {_listed(names)}")
-
-
 def choose_columns(
-    names: Sequence[str], sample: Sequence[Sequence[str]], request: Request
+    names: tuple[str, ...], sample: Sequence[Sequence[str]], request: Request
 ) -> tuple[int, int | None]:
     """The positions of the text column and of the group column, if there is one."""
-    group = None if request.group_by is None else find_column(request.group_by, names, request)
+    by = request.group_by
+    group = None if by is None else find_column(by, names, (), request.source)
     if request.text_column is not None:
-        text = find_column(request.text_column, names, request)
+        text = find_column(request.text_column, names, (), request.source)
         values = "".join(row[text] for row in sample if text < len(row)).strip()
         if values and not any(map(str.isalpha, values)):
             raise request.refusal(
-                f"the column '{names[text]}' holds no words; the columns are {_listed(names)}"
+                f"the column '{names[text]}' holds no words; the columns are {listed(names)}"
             )
         return text, group
     found = [0] if len(names) == 1 else _likely_text(names, sample, group)
     if len(found) != 1:
         raise request.refusal(
-            f"say which column holds the text with --text-column; the columns are {_listed(names)}"
+            f"say which column holds the text with --text-column; the columns are {listed(names)}"
         )
     return found[0], group
 
@@ -115,15 +103,12 @@ def _likely_text(
     return [index for index in leading if index in prose or words[index] * 4 >= most or not prose]
 
 
-def _listed(names: Sequence[str]) -> str:
-    shown = [f"'{' '.join(name.split())[:60]}'" for name in names[:40] if name.strip()]
-    return ", ".join(shown) + (f" and {len(names) - 40} more" if len(names) > 40 else "")
-
-
-def make_document(text: str, row: int | None, group: str | None, request: Request) -> Document:
+def make_document(
+    text: str, row: int | None, group: str | None, request: Request, record: Record | None = None
+) -> Document:
     if group is not None:
         group = sys.intern(_whole(" ".join(group.split()))) or BLANK_GROUP
-    return Document(_whole(text), request.source, row, group)
+    return Document(_whole(text), request.source, row, group, None, record)
 
 
 def _whole(text: str) -> str:
@@ -136,26 +121,29 @@ def record_documents(
 ) -> Iterator[Document]:
     """Documents from records, whose keys may differ from one to the next."""
     records = iter(records)
-    head = list(islice(records, SAMPLE_ROWS))
+    head = list(islice(records, None if request.keep_records else SAMPLE_ROWS))
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(name for record in head for name in record):
         # Keys that differ only in case are one column, unless one record has both.
         twin = spellings.setdefault(key(name), name)
         if twin != name and any(twin in record and name in record for record in head):
             spellings[f" {name}"] = name
-    names = list(spellings.values())
+    names = tuple(spellings.values())
     if not names:
         return
-    sample = [[cell_text(record.get(name)) for name in names] for record in head]
+    sample = [[cell_text(record.get(name)) for name in names] for record in head[:SAMPLE_ROWS]]
     text_at, group_at = choose_columns(names, sample, request)
     for row, record in enumerate(chain(head, records), first_row):
-        text = _field(record, names[text_at])
-        if not is_missing(text):
-            group = None if group_at is None else _field(record, names[group_at])
-            yield make_document(text, row, group, request)
+        text = cell_text(_field(record, names[text_at]))
+        if request.keep_records or not is_missing(text):
+            group = None if group_at is None else cell_text(_field(record, names[group_at]))
+            kept = None
+            if request.keep_records:
+                kept = Record(names, tuple(_field(record, name) for name in names))
+            yield make_document("" if is_missing(text) else text, row, group, request, kept)
 
 
-def _field(record: Mapping[str, object], name: str) -> str:
+def _field(record: Mapping[str, object], name: str) -> object:
     if name not in record:
         name = next((other for other in record if key(other) == key(name)), name)
-    return cell_text(record.get(name))
+    return record.get(name)

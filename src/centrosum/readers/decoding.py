@@ -56,6 +56,13 @@ def iter_lines(text: str) -> Iterator[str]:
 
 
 def _decode(data: bytes, request: Request, is_html: bool) -> str:
+    if request.encoding is not None:
+        try:
+            return data.decode(request.encoding)
+        except LookupError:
+            raise request.refusal(f"no encoding is named '{request.encoding}'") from None
+        except UnicodeError as error:
+            raise request.refusal(f"not {request.encoding} text ({error})") from None
     if wide := _wide_encoding(data):
         try:
             return data.decode(wide)

@@ -23,14 +23,17 @@ def read_documents(
     group_by: str | None = None,
     per_file: bool = False,
     on_unreadable: Callable[[InputError], None] | None = None,
+    encoding: str | None = None,
+    keep_records: bool = False,
 ) -> Iterator[Document]:
     """Read files, folders and "-" (standard input), in order, and each file once.
 
     An unreadable file raises InputError. Inside a folder, it is passed to `on_unreadable`
-    instead, if that is given, and none of its text is used.
+    instead, if that is given, and none of its text is used. With `keep_records`, a table's
+    documents carry their rows, and rows with no text are yielded too.
     """
     for path, in_folder in _inputs(paths):
-        request = Request(_shown(path), text_column, group_by)
+        request = Request(_shown(path), text_column, group_by, encoding, keep_records)
         try:
             documents = _read(path, in_folder, request)
             if in_folder:

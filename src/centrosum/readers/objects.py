@@ -13,16 +13,25 @@ from centrosum.readers.inputs import read_documents
 from centrosum.readers.records import as_record
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.record import Record
+
+_NAMES = ("text",)
 
 
 def as_documents(
-    data: object, *, text_column: str | None = None, group_by: str | None = None
+    data: object,
+    *,
+    text_column: str | None = None,
+    group_by: str | None = None,
+    encoding: str | None = None,
+    keep_records: bool = False,
 ) -> Iterator[Document]:
     """Documents from text, a Path, a table, or any iterable of strings, records and Paths.
 
     A string is always text, never the name of a file. An item's `row` is its position, from 1.
+    `encoding` and `keep_records` are as in `read_documents`.
     """
-    request = Request(None, text_column, group_by)
+    request = Request(None, text_column, group_by, encoding, keep_records)
     if isinstance(data, str):
         _refuse_grouping(request)
         yield columns.make_document(data, None, None, request)
@@ -38,10 +47,20 @@ def as_documents(
             if kind == "document":
                 yield item
             elif kind == "path":
-                yield from read_documents([Path(item)], text_column=text_column, group_by=group_by)
+                yield from read_documents(
+                    [Path(item)],
+                    text_column=text_column,
+                    group_by=group_by,
+                    encoding=encoding,
+                    keep_records=keep_records,
+                )
             elif kind == "text" and not columns.is_missing(item):
                 _refuse_grouping(request)
-                yield columns.make_document(item, row, None, request)
+                record = Record(_NAMES, (item,)) if keep_records else None
+                yield columns.make_document(item, row, None, request, record)
+            elif keep_records:
+                group = None if group_by is None else ""
+                yield columns.make_document("", row, group, request, Record(_NAMES, (item,)))
             row += 1
 
 

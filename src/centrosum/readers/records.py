@@ -7,7 +7,7 @@ from itertools import chain
 
 from centrosum.readers import columns, limits
 from centrosum.readers.request import Request
-from centrosum.readers.table import table_documents
+from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
 
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")
@@ -19,9 +19,7 @@ def read(text: str, request: Request) -> Iterator[Document]:
     head = [value for _, value in zip(range(2), values, strict=False)]
     items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
     if isinstance(items, list) and items and all(_is_row(item) for item in items):
-        return table_documents(
-            ([columns.cell_text(c) for c in row] for row in _lists(items)), request
-        )
+        return table_documents((TypedRow(row, columns.cell_text) for row in _lists(items)), request)
     records = (record for item in items for record in _expanded(as_record(item, request), request))
     return columns.record_documents(records, request)
 

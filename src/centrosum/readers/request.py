@@ -7,11 +7,13 @@ from centrosum.errors import InputError
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """The name of the input, for evidence and messages, and the columns that the user named."""
+    """The name of the input, for evidence and messages, and what the user asked for."""
 
     source: str | None
     text_column: str | None = None
     group_by: str | None = None
+    encoding: str | None = None
+    keep_records: bool = False
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.source}: {cause}" if self.source else cause)

@@ -1,16 +1,25 @@
 """Rows of cells, as CSV files and spreadsheets hold them: find the header, then read on."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import median_high
 
 from centrosum.readers import columns
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.record import Record
 
 _MAX_TITLE_ROWS = 30
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
+
+
+class TypedRow(list[str]):
+    """A row's cells as text, with the numbers and dates that they were in `values`."""
+
+    def __init__(self, values: Sequence[object], as_text: Callable[[object], str]) -> None:
+        super().__init__(map(as_text, values))
+        self.values = values
 
 
 def table_documents(
@@ -24,9 +33,9 @@ def table_documents(
     position = find_header(head, request)
     header = head[position]
     if _is_data(header, head[position + 1 :], request):
-        names = [f"column {number}" for number in range(1, max(map(len, head)) + 1)]
+        names = tuple(f"column {number}" for number in range(1, max(map(len, head)) + 1))
     else:
-        names = [name.strip() for name in header]
+        names = tuple(name.strip() for name in header)
         position += 1
     sample = head[position:]
     text_at, group_at = columns.choose_columns(names, sample, request)
@@ -43,9 +52,17 @@ def table_documents(
                     f"put quotes around text that holds {delimiter!r}"
                 )
             text = delimiter.join(row[text_at:])
-        if not columns.is_missing(text):
+            row = [*row[:text_at], text]
+        if request.keep_records or not columns.is_missing(text):
             group = None if group_at is None else "".join(row[group_at : group_at + 1])
-            yield columns.make_document(text, number, group, request)
+            record = _record(names, row) if request.keep_records else None
+            text = "" if columns.is_missing(text) else text
+            yield columns.make_document(text, number, group, request, record)
+
+
+def _record(names: tuple[str, ...], row: Sequence[str]) -> Record:
+    cells, blank = (row.values, None) if isinstance(row, TypedRow) else (row, "")
+    return Record(names, (*cells[: len(names)], *[blank] * (len(names) - len(cells))))
 
 
 def find_header(head: Sequence[Sequence[str]], request: Request) -> int:

@@ -12,7 +12,7 @@ from centrosum.errors import InputError, import_extra
 from centrosum.readers import columns
 from centrosum.readers.decoding import normalize
 from centrosum.readers.request import Request
-from centrosum.readers.table import table_documents
+from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
 
 logger = logging.getLogger("centrosum")
@@ -56,7 +56,7 @@ def _names_text(rows: list[list[str]], request: Request) -> bool:
 
 def _rows(sheet: Any) -> list[list[str]]:
     sheet.reset_dimensions()  # Many programs state a wrong size, which would cut the table short.
-    rows = ([_cell(value) for value in row] for row in sheet.iter_rows(values_only=True))
+    rows = (TypedRow(row, _cell) for row in sheet.iter_rows(values_only=True))
     return [row for row in rows if any(row)]
 
 

@@ -8,6 +8,8 @@ from centrosum.errors import InputError
 from centrosum.text.boundaries import boundaries
 from centrosum.text.document import Document, Sentence
 from centrosum.text.layout import prose_paragraphs
+from centrosum.text.spelling import unwrapped as on_one_line
+from centrosum.text.tokens import tidy
 from centrosum.text.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 
 MAX_SENTENCE_CHARACTERS = 100_000
@@ -17,6 +19,7 @@ _WINDOW = 8_000
 _LONG_SENTENCE = 600
 _LONG_UNPUNCTUATED = 300
 _CHUNK = 180
+_TOKENIZED_ENDINGS = (" .", " !", " ?", " ,", " :", " ;")
 
 _WORD_CHARACTER = re.compile(r"[^\W_]")
 _LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029]")
@@ -48,19 +51,26 @@ def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[S
     text = document.text
     if lines:
         for part in ((0, len(text)),) if document.prose is None else document.prose:
-            yield from (_line(document, *span) for span in line_spans(text, *part))
+            yield from (_line(document, *span, language) for span in line_spans(text, *part))
         return
     if language != "en":
         language = language.replace("_", "-").partition("-")[0].lower()
     blocks = _blocks(document)
     for block in _between_break_tags(text, blocks) if "<" in text else blocks:
         if simple := _ONE_SENTENCE.fullmatch(text, *block):
-            yield Sentence(simple[0], *block)
+            yield _sentence(simple[0], *block, language)
             continue
         for start, end in _split_block(text, *block, language):
             sentence = text[start:end]
             if _WORD_CHARACTER.search(sentence) and not _NOT_A_SENTENCE.fullmatch(sentence):
-                yield Sentence(sentence, start, end)
+                yield _sentence(sentence, start, end, language)
+
+
+def _sentence(text: str, start: int, end: int, language: str) -> Sentence:
+    said = on_one_line(text)
+    if language == "en" and said.endswith(_TOKENIZED_ENDINGS):
+        said = tidy(said)
+    return Sentence(text, start, end, said)
 
 
 def _blocks(document: Document) -> Iterable[Span]:
@@ -85,14 +95,14 @@ def _between_break_tags(text: str, blocks: Iterable[Span]) -> Iterator[Span]:
         yield start, end
 
 
-def _line(document: Document, start: int, end: int) -> Sentence:
+def _line(document: Document, start: int, end: int, language: str) -> Sentence:
     if end - start > MAX_SENTENCE_CHARACTERS:
         place = (document.source or "the input") + (f", row {document.row}" if document.row else "")
         raise InputError(
             f"{place}: a line of {end - start:,} characters is over the limit of "
             f"{MAX_SENTENCE_CHARACTERS:,} for a sentence; leave out --lines to have it split"
         )
-    return Sentence(document.text[start:end], start, end)
+    return _sentence(document.text[start:end], start, end, language)
 
 
 def _split_block(text: str, start: int, end: int, language: str) -> Iterator[Span]:
