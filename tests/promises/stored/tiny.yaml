@@ -1,0 +1,16 @@
+format_version: 1
+corpus: reviews.csv
+data: restricted
+min_count: 1
+embedding_size: 8
+hidden_size: 8
+dropout: 0.0
+batch_size: 16
+learning_rate: 0.05
+warmup_steps: 5
+max_steps: 60
+validate_every: 20
+save_every: 20
+accelerator: cpu
+precision: fp32
+half_precision_weights: true
