@@ -1,5 +1,6 @@
 """Where centrosum keeps files, and how it writes them without leaving half of one."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+"""How a place that is full, or cannot be written, says so."""
 
 
 def cache_folder(*parts: str) -> Path:

@@ -1,11 +1,15 @@
 """Sentence encoders, by name. The registry imports none of them until one is asked for."""
 
+import os
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from centrosum.encoders.base import Encoder
+
+# onnxruntime reports to Microsoft unless this is set before it loads, whichever library loads it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 DEFAULT_ENCODER = "minilm"
 

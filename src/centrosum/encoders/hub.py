@@ -1,38 +1,68 @@
-"""Model files from the Hugging Face hub. A cached file costs no network call."""
+"""Model files from the Hugging Face hub, each pinned to a revision and a checksum."""
 
+import hashlib
 import logging
-import os
 from pathlib import Path
 
 from centrosum.errors import CentrosumError, first_line
+from centrosum.files import NO_ROOM
 
 
-def model_file(repository: str, name: str) -> Path:
-    return _cached(repository, name) or _download(repository, name)
+def model_file(repository: str, revision: str, name: str, sha256: str) -> Path:
+    """The file, fetched if it is missing or damaged. A whole copy costs no network call."""
+    from huggingface_hub import try_to_load_from_cache
 
-
-def _cached(repository: str, name: str) -> Path | None:
-    """Look in the hub's documented cache layout; importing its client would double start-up."""
-    user_cache = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
-    home = os.environ.get("HF_HOME") or Path(user_cache, "huggingface")
-    cache = Path(os.environ.get("HF_HUB_CACHE") or Path(home, "hub")).expanduser()
-    folder = cache / f"models--{repository.replace('/', '--')}"
+    # Some mirrors serve the main branch only, which will do while its file has this checksum.
+    for known_as in (revision, "main"):
+        cached = try_to_load_from_cache(repository, name, revision=known_as)
+        if isinstance(cached, str) and _checksum(Path(cached)) == sha256:
+            return Path(cached)
     try:
-        path = folder / "snapshots" / (folder / "refs" / "main").read_text().strip() / name
-    except OSError:
-        return None
-    return path if path.is_file() else None
+        path = _download(repository, revision, name, sha256)
+    except Exception as error:  # the client lets its HTTP library's errors through
+        raise _not_fetched(repository, revision, name, error) from error
+    if _checksum(path) != sha256:
+        raise CentrosumError(
+            f"{repository}: the {name} that was downloaded does not have the SHA-256 {sha256}; "
+            "check any mirror (HF_ENDPOINT) or proxy"
+        )
+    return path
 
 
-def _download(repository: str, name: str) -> Path:
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _download(repository: str, revision: str, name: str, sha256: str) -> Path:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError
 
-    # The client logs every retry, and the failure below says it all.
+    # The client logs every retry, and the failure says it all.
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
-        return Path(hf_hub_download(repository, name))
-    except Exception as error:  # the client lets its HTTP library's errors through
-        raise CentrosumError(
-            f"cannot download {repository} from huggingface.co ({first_line(error, 80)}): run "
-            "'centrosum prepare minilm' on a connected machine and copy its Hugging Face cache"
-        ) from error
+        path = hf_hub_download(repository, name, revision=revision)
+    except Exception as error:
+        if not any(isinstance(each, HfHubHTTPError) for each in (error, error.__cause__)):
+            raise  # No server answered, so none would for another revision.
+        path = hf_hub_download(repository, name, revision=(revision := "main"))
+    if _checksum(Path(path)) != sha256:  # The client trusts whatever its cache holds.
+        path = hf_hub_download(repository, name, revision=revision, force_download=True)
+    return Path(path)
+
+
+def _not_fetched(repository: str, revision: str, name: str, error: Exception) -> CentrosumError:
+    from huggingface_hub import constants, try_to_load_from_cache
+
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return CentrosumError(
+            f"cannot keep {repository} in {constants.HF_HUB_CACHE} ({first_line(error, 80)}): "
+            "make room there, or set HF_HUB_CACHE to another folder"
+        )
+    cached = try_to_load_from_cache(repository, name, revision=revision)
+    damaged = f"{Path(cached).resolve()} is damaged; " if isinstance(cached, str) else ""
+    cause = first_line(error.__cause__ or error, 80)
+    return CentrosumError(
+        f"{damaged}cannot download {repository} ({cause}): run "
+        "'centrosum prepare minilm' on a connected machine and copy its Hugging Face cache"
+    )

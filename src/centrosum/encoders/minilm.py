@@ -1,8 +1,8 @@
 """all-MiniLM-L6-v2 through onnxruntime: the default encoder."""
 
-import os
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,23 @@ import numpy as np
 from centrosum.arrays import Vectors, unit
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.hub import model_file
-from centrosum.errors import CentrosumError, first_line
-from centrosum.files import atomic_path, cache_folder
+from centrosum.encoders.onnx_session import open_session
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_CHECKSUMS = {
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    "onnx/model.onnx": "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e",
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+}
+# The checksum also fixes where model.onnx holds its word-piece table, so it is read in place.
+_TABLE_OFFSET, _TABLE_SHAPE = 121_196, (30_522, 384)
 _MAX_PIECES = 256
 _PIECES_PER_BATCH = 384
+
+
+def _file(name: str) -> Path:
+    return model_file(_REPOSITORY, _REVISION, name, _CHECKSUMS[name])
 
 
 class MiniLm(Encoder):
@@ -25,36 +36,21 @@ class MiniLm(Encoder):
     def __init__(self, int8: bool = False) -> None:
         self.name = "minilm-int8" if int8 else "minilm"
         self.backend = "onnx-int8" if int8 else "onnx"
-        self._tokenizer_file = model_file(_REPOSITORY, "tokenizer.json")
-        self._model_file = model_file(_REPOSITORY, f"onnx/model{'_quantized' * int8}.onnx")
+        self._tokenizer_file = _file("tokenizer.json")
+        self._model_file = _file(f"onnx/model{'_quantized' * int8}.onnx")
 
     @cached_property
     def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer
 
-        try:
-            tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
-        except Exception as error:  # tokenizers raises plain Exception
-            raise _damaged(self._tokenizer_file, error) from error
+        tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
         tokenizer.no_padding()
         tokenizer.no_truncation()
         return tokenizer
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = _threads()
-        options.log_severity_level = 3
-        # Idle threads would otherwise keep a core from NumPy and the tokenizer.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        try:
-            return onnxruntime.InferenceSession(
-                str(self._model_file), options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # onnxruntime's errors share no narrower base
-            raise _damaged(self._model_file, error) from error
+        return open_session(self._model_file)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
@@ -83,27 +79,6 @@ class MiniLm(Encoder):
         return unit((mask[:, None, :].astype(np.float32) @ states)[:, 0])
 
     def word_pieces(self) -> WordPieces:
-        model = model_file(_REPOSITORY, "onnx/model.onnx")
-        stored = cache_folder("tables") / f"minilm-{model.parents[1].name[:12]}.npy"
-        try:
-            return WordPieces(self._tokenizer, np.asarray(np.load(stored, mmap_mode="r")))
-        except (OSError, ValueError, EOFError):
-            import onnx
-
-            weights = {tensor.name: tensor for tensor in onnx.load(model).graph.initializer}
-            table = onnx.numpy_helper.to_array(weights["embeddings.word_embeddings.weight"])
-            with atomic_path(stored) as draft:
-                np.save(draft, table)
-            return WordPieces(self._tokenizer, table)
-
-
-def _threads() -> int:
-    """The cores that this process may use; onnxruntime would count the whole machine's."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdigit():
-        return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
-
-
-def _damaged(path: os.PathLike[str], error: Exception) -> CentrosumError:
-    return CentrosumError(f"{path}: damaged model file, delete it ({first_line(error, 80)})")
+        model = self._model_file if self.name == "minilm" else _file("onnx/model.onnx")
+        table = np.memmap(model, "<f4", "r", _TABLE_OFFSET, _TABLE_SHAPE)
+        return WordPieces(self._tokenizer, np.asarray(table))

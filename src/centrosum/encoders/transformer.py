@@ -10,6 +10,8 @@ from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.errors import InputError, first_line, import_extra
 
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# A model that centrosum chooses is pinned. One that the user names follows its main branch.
+_REVISIONS = {MULTILINGUAL: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"}
 
 
 class SentenceTransformerEncoder(Encoder):
@@ -53,7 +55,9 @@ def _load(name: str) -> Any:
     failure: Exception
     for cached_only in (True, False):
         try:
-            model = library.SentenceTransformer(name, device=device, local_files_only=cached_only)
+            model = library.SentenceTransformer(
+                name, device=device, revision=_REVISIONS.get(name), local_files_only=cached_only
+            )
             return model.float()
         except Exception as error:  # the hub, its HTTP library and the loaders each have their own
             failure = error
