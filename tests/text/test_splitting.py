@@ -1,10 +1,13 @@
+import ast
 import re
 import textwrap
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import centrosum
 from centrosum.errors import InputError
 from centrosum.text.document import Document
 from centrosum.text.splitting import split_sentences
@@ -74,6 +77,7 @@ def test_other_languages(language, gap, sentences):
         "a) Open the lid. b) Add water.",
         "- Open the lid.\n- Add water.",
         "• Open the lid.\n• Add water.",
+        "• Open the lid. Add water.",
         "1.\tOpen the lid.\n2.\tAdd water.",
         "Open the lid.<br /><br />Add water.",
         "Open the lid.Add water.",
@@ -216,3 +220,34 @@ def test_spans_slice_back_in_order(text, language, lines):
 def test_a_cell_loses_no_word(pieces):
     text = "".join(pieces)[:1400]
     assert re.findall(r"\w+", " ".join(split(text, row=1))) == re.findall(r"\w+", text)
+
+
+@pytest.mark.parametrize("space", [c for c in map(chr, range(128, 0x3001)) if c.isspace()])
+def test_no_kind_of_space_makes_the_splitter_panic(space, capfd):
+    assert split(f"It has USB C{space}. Works well.")[-1].endswith("Works well.")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_panic_of_another_cause_does_not_end_the_job(monkeypatch):
+    def segment(language, text):
+        raise type("PanicException", (BaseException,), {})
+
+    monkeypatch.setattr("sentencex.segment", segment)
+    assert split("It leaks. It hums.") == ["It leaks.", "It hums."]
+
+
+def test_a_space_on_the_wrong_side_of_a_stop():
+    assert split("It is great .The issue is heat .it hums") == [
+        "It is great .",
+        "The issue is heat .",
+        "it hums",
+    ]
+    assert len(split("It opens .pdf files in .NET and .Net alike.")) == 1
+
+
+def test_no_pattern_is_possessive():
+    """Python 3.11.0 to 3.11.4 match possessive and atomic groups wrongly."""
+    for path in Path(centrosum.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                assert not re.search(r"\)(?:[*+?]|\{[\d,]+\})\+|\(\?>", node.value), path

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from importlib.resources.abc import Traversable
 
+from centrosum.corpora.topic import decode
 from centrosum.text.document import Document
 
 # Spam, tweets, mail and unedited speech are left out.
@@ -17,11 +18,7 @@ _COMPARISON_NOTE = re.compile(r"^\s*(</?cs-|\d_|\*|\()")
 
 
 def _read(file: Traversable) -> str:
-    content = file.read_bytes()
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    return decode(file.read_bytes())
 
 
 def _files(folder: Traversable, suffix: str) -> list[Traversable]:

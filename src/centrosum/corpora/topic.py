@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from centrosum.text.encoding import guess_encoding
+
 SPLITS = ("validation", "test", "all")
 
 
@@ -26,10 +28,7 @@ def split_at(index: int) -> str:
 
 def decode(content: bytes) -> str:
     """Published corpora mix UTF-8 with Windows-1252, even within one release."""
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    return content.decode(guess_encoding(content, ("utf-8", "utf-8-sig", "cp1252")), "replace")
 
 
 def clean_lines(text: str) -> str:

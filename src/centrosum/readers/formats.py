@@ -30,16 +30,17 @@ _OTHER_FORMATS = {
     b"\x1f\x8b": "compressed twice; decompress it first",
 }
 _SNIFFED = 200_000
-_HTML_START = re.compile(r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype html|html)", re.I | re.S)
+_HTML_START = re.compile(
+    r"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html)", re.I | re.S
+)
 _MARKDOWN_MARK = re.compile(r"^(?:#{1,6} \w|```)", re.MULTILINE)
-_BREAK = re.compile(r"[\s。！？，、]")
 
 
 def read_data(data: bytes, suffix: str, in_folder: bool, request: Request) -> Iterator[Document]:
     if in_folder and suffix in _CODE:
         raise request.refusal("code or settings, not a document")
     form = _binary_format(data, suffix, request)
-    content = data if form else decode(data, request, is_html=_TEXT_FORMATS.get(suffix) == "html")
+    content = data if form else decode(data, request)
     if isinstance(content, str):
         form = _text_format(content, suffix, request)
     if form not in _TABLES and request.group_by is not None:
@@ -53,10 +54,7 @@ def read_data(data: bytes, suffix: str, in_folder: bool, request: Request) -> It
 
 def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Document]:
     try:
-        for document in import_module(f"centrosum.readers.{form}").read(content, request):
-            if len(document.text) > limits.MAX_UNBROKEN_CHARACTERS:
-                _check_breaks(document, request)
-            yield document
+        yield from import_module(f"centrosum.readers.{form}").read(content, request)
     except InputError:
         raise
     except Exception as error:
@@ -64,17 +62,6 @@ def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Docu
             raise
         # The PDF and Office libraries raise errors of every type on a damaged file.
         raise request.refusal(f"damaged {form.upper()} file ({first_line(error, 100)})") from error
-
-
-def _check_breaks(document: Document, request: Request) -> None:
-    text, limit = document.text, limits.MAX_UNBROKEN_CHARACTERS
-    for start, end in ((0, len(text)),) if document.prose is None else document.prose:
-        for position in range(start, end - limit, limit // 10):
-            if not _BREAK.search(text, position, position + limit):
-                raise request.refusal(
-                    f"{f'row {document.row} ' if document.row else ''}runs on without a space "
-                    f"for more than the limit of {limit:,} characters, so it is not prose"
-                )
 
 
 def _binary_format(data: bytes, suffix: str, request: Request) -> str | None:
@@ -110,7 +97,7 @@ def _text_format(text: str, suffix: str, request: Request) -> str:
 
 
 def _is_json(head: str) -> bool:
-    if re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"(?:[^"\\\n]|\\.)*+"\s*[,\]]', head):
+    if re.match(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*"(?:[^"\\\n]|\\.)*"\s*[,\]]', head):
         return True
     try:
         return head.startswith(("{", "[")) and not json.loads(head)

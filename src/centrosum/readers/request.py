@@ -1,5 +1,6 @@
 """What every format's reader is told."""
 
+import logging
 from dataclasses import dataclass
 
 from centrosum.errors import InputError
@@ -17,3 +18,6 @@ class Request:
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.source}: {cause}" if self.source else cause)
+
+    def warn(self, cause: str) -> None:
+        logging.getLogger("centrosum").warning("%s", self.refusal(cause))

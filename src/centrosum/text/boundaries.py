@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import sentencex
 
+from centrosum.text.tokens import STOP_WORDS
 from centrosum.text.wrapping import CLOSERS
 
 _OPENERS = "“„‘([{（「『"
@@ -36,25 +37,51 @@ _NO_VOWELS = re.compile(r"[b-df-hj-np-tv-xz]{3,4}")
 _AFTER_A_TIME = re.compile(r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,3}T|UTC)\b")
 _GERMAN_ORDINAL = re.compile(r"\b(?:[aiv]o?m|zu[mr]|beim|de[mnrs]|die|das)\s+\d{1,3}\.\s*$", re.I)
 _GLUED_END = re.compile(r"(?<!www)(?<=[a-z\d).])\.[A-Z][a-z]*\b(?![./@(]\w)")
+_SPACE_ON_THE_WRONG_SIDE = re.compile(r"(?<=[\w)] )\.(?!Net\b)([A-Za-z][a-z]*)\b(?![./@(]\w)")
+_EMOJI = "[\u2600-\u2793\u2b50\u2b55\u203c\u2049\U0001f000-\U0001faff]"
+_EMOJI_PART = f"{_EMOJI[:-1]}\ufe0f\u200d\U000e0020-\U000e007f]"
+_EMOJIS = re.compile(rf"(?: *(?:{_EMOJI_PART}|(?:[:;]-?[()DP]+|<3)(?!\S)))+[.!?]* *")
+_AFTER_EMOJI = re.compile(rf"{_EMOJI_PART} ?(?=([A-Z][a-z']*) )")
 
 
 def boundaries(text: str, language: str) -> Iterator[int]:
     """Where each sentence of one line ends; the last is the end of the text."""
     start = 0
-    for end in _candidates(text, language):
+    for end in sorted([*_candidates(text, language), *_careless_ends(text)]):
         if start < end < len(text) and not _goes_on(text, start, end, language):
-            yield end
-            start = end
+            if emojis := _EMOJIS.match(text, end):
+                end = emojis.end()
+            if end < len(text):
+                yield end
+                start = end
     yield len(text)
 
 
 def _candidates(text: str, language: str) -> Iterator[int]:
     start = 0
-    for piece in sentencex.segment(language, text):
+    for piece in _segments(language, text):
         if _INNER_END.search(piece):
             yield from (start + end for end in _passed_over(piece, language))
         start += len(piece)
         yield start
+
+
+def _careless_ends(text: str) -> Iterator[int]:
+    if " ." in text:
+        yield from (stop.start(1) for stop in _SPACE_ON_THE_WRONG_SIDE.finditer(text))
+    if not text.isascii():
+        # An emoji often stands in for the stop, but "I ❤️ Paris" goes on.
+        yield from (at.end() for at in _AFTER_EMOJI.finditer(text) if at[1].lower() in STOP_WORDS)
+
+
+def _segments(language: str, text: str) -> list[str]:
+    try:
+        return list(sentencex.segment(language, text))
+    except BaseException as error:
+        # A panic in its Rust code is no Exception, and one cell must not end a whole job.
+        if type(error).__name__ != "PanicException":
+            raise
+        return re.split(r"(?<=[.!?] )", text)
 
 
 def _passed_over(piece: str, language: str) -> list[int]:
@@ -75,7 +102,7 @@ def _passed_over(piece: str, language: str) -> list[int]:
 def _enclosed_ends(piece: str, language: str) -> Iterator[int]:
     """sentencex never splits inside quotes or brackets, even after a stray `"` or `[`."""
     end = 0
-    for part in sentencex.segment(language, _ENCLOSING.sub(" ", piece))[:-1]:
+    for part in _segments(language, _ENCLOSING.sub(" ", piece))[:-1]:
         end += len(part)
         cut = stop = end - (len(part) - len(part.rstrip()))
         while cut < len(piece) and piece[cut] in CLOSERS and piece[cut] not in _OPENERS:
@@ -90,6 +117,8 @@ def _goes_on(text: str, start: int, end: int, language: str) -> bool:
     if end - start < 8 and _LIST_MARKER.fullmatch(text, start, end):
         return start == 0 or text[end : end + 3].lstrip()[:1].isupper()
     if text[end - 1] == "." and text[end].isascii() and text[end].isalnum():
+        if word_after := _SPACE_ON_THE_WRONG_SIDE.match(text, end - 1):
+            return word_after[1].islower() and word_after[1] not in STOP_WORDS
         return not _GLUED_END.match(text, end - 1)  # an address, or a name such as ASP.NET
     if text[end - 1] == "」":
         return text[end] in "とっ"

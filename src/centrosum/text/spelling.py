@@ -12,6 +12,9 @@ _ENDINGS = ("ly", "ness", "less", "able", "er", "ers", "y")
 _WITHOUT_APOSTROPHE = frozenset("im ive id dont doesnt didnt isnt wasnt cant thats youre".split())
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,30})-\r?\n[ \t]*(?!and |or )([a-zäöüß]+)")
 _BREAK_WITHOUT_SPACES = re.compile(rf"(?<=[{UNSPACED}，、])\r?\n(?=[{UNSPACED}])")
+_STRETCHED = re.compile(
+    r"\b(?![ivx]+\b|xx|XX)(?=[A-Za-z]*?(?:([a-z])\1\1|([A-Z])\2{3}))[A-Za-z]+\b"
+)
 _VOWELS = "aeiou"
 
 
@@ -26,6 +29,22 @@ def _rejoined(parts: re.Match[str]) -> str:
     whole = parts[1] + parts[2]
     known = not common_words().isdisjoint(_bases(whole.lower()))
     return whole if known else f"{parts[1]}-{parts[2]}"
+
+
+def unstretched(text: str) -> str:
+    """ "Sooooo goooood!!!!!" as "So good!!!", and without words that are one key held down."""
+    return re.sub(r"([^\w\s])\1{3,}", r"\1\1\1", _STRETCHED.sub(_shortened, text))
+
+
+def _shortened(word: re.Match[str]) -> str:
+    if len(set(word[0].lower())) == 1:
+        return "" if len(word[0]) > 4 else word[0]
+    single, double = (re.sub(r"(?i)(.)\1{2,}", kept, word[0]) for kept in (r"\1", r"\1\1"))
+    known = [form for form in (double, single) if form.lower() in common_words()]
+    if single.lower() in STOP_WORDS and double.lower() not in STOP_WORDS:
+        return single
+    # Three of a letter may be meant, as in "viii" and "Kaffeeernte".
+    return known[0] if known else re.sub(r"(.)\1{3,}", r"\1\1", word[0])
 
 
 def typos(texts: Sequence[str]) -> frozenset[str]:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from centrosum.errors import InputError
 from centrosum.text.boundaries import boundaries
+from centrosum.text.cleaning import clean, clean_raw
 from centrosum.text.document import Document, Sentence
+from centrosum.text.edited import Edited
 from centrosum.text.layout import prose_paragraphs
-from centrosum.text.spelling import unwrapped as on_one_line
-from centrosum.text.tokens import tidy
+from centrosum.text.said import as_said
 from centrosum.text.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 
 MAX_SENTENCE_CHARACTERS = 100_000
@@ -19,17 +19,13 @@ _WINDOW = 8_000
 _LONG_SENTENCE = 600
 _LONG_UNPUNCTUATED = 300
 _CHUNK = 180
-_TOKENIZED_ENDINGS = (" .", " !", " ?", " ,", " :", " ;")
 
 _WORD_CHARACTER = re.compile(r"[^\W_]")
-_LINE_BREAK = re.compile(r"[\n\r\f\v\x85\u2028\u2029]")
+# sentencex panics on some white space beyond ASCII, such as a no-break space before a stop.
+_OTHER_SPACE = re.compile(r"[^\S ]")
 # Most lines of reviews are this simple, and need no splitter.
-_ONE_SENTENCE = re.compile(r"(?!Page \d)[A-Za-z][A-Za-z0-9 ,;'’$%&-]{0,280}+(?<! )[.!?]?")
-# Review sites export their line breaks as markup.
-_BREAK_TAG = re.compile(r"<br ?/?>|</?p>", re.IGNORECASE)
-_NOT_A_SENTENCE = re.compile(
-    r"<?(?:https?://|www\.)\S+|[\w.+-]+@[\w.-]+|(?:</\w+>|\x1b\[[\d;]*m)+|Page \d+(?: of \d+)?"
-)
+_ONE_SENTENCE = re.compile(r"(?!Page \d)[A-Za-z][A-Za-z0-9 ,;'’$%&-]{0,280}(?<! )[.!?]?")
+_NOT_A_SENTENCE = re.compile(r"[\w.+-]+@[\w.-]+|Page \d+(?: of \d+)?")
 # Where to cut a run-on, best first.
 _CUTS = (
     re.compile(r"[;:.!?…]\s+|[；：]"),
@@ -43,75 +39,68 @@ _CUTS = (
 def split_sentences(
     document: Document, language: str = "en", lines: bool = False
 ) -> list[Sentence]:
-    """Split a document's prose. With `lines`, each line is one sentence, as it stands."""
+    """Split a document's prose. With `lines`, each line is one sentence."""
     return list(iter_sentences(document, language, lines))
 
 
 def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[Sentence]:
-    text = document.text
-    if lines:
-        for part in ((0, len(text)),) if document.prose is None else document.prose:
-            yield from (_line(document, *span, language) for span in line_spans(text, *part))
-        return
     if language != "en":
         language = language.replace("_", "-").partition("-")[0].lower()
-    blocks = _blocks(document)
-    for block in _between_break_tags(text, blocks) if "<" in text else blocks:
-        if simple := _ONE_SENTENCE.fullmatch(text, *block):
-            yield _sentence(simple[0], *block, language)
+    text, is_speech = document.text, bool(document.turns)
+    for first, last in ((0, len(text)),) if document.prose is None else document.prose:
+        part = Edited(text[first:last], first)
+        if document.prose is None or document.row is not None or is_speech:
+            clean_raw(part, document.row is not None, lines)
+        clean(part)
+        for span in _lines(document, part.text) if lines else _spans(document, part.text, language):
+            said = as_said(part.text[span[0] : span[1]], language, is_speech)
+            if said and (lines or said[0].isalnum() or _WORD_CHARACTER.search(said)):
+                start, end = part.original(*span)
+                yield Sentence(text[start:end], start, end, said)
+
+
+def _spans(document: Document, text: str, language: str) -> Iterator[Span]:
+    for block in _blocks(document, text):
+        if _ONE_SENTENCE.fullmatch(text, *block):
+            yield block
             continue
-        for start, end in _split_block(text, *block, language):
-            sentence = text[start:end]
-            if _WORD_CHARACTER.search(sentence) and not _NOT_A_SENTENCE.fullmatch(sentence):
-                yield _sentence(sentence, start, end, language)
+        for span in _split_block(text, *block, language):
+            if span[0] < span[1] and not _NOT_A_SENTENCE.fullmatch(text, *span):
+                yield span
 
 
-def _sentence(text: str, start: int, end: int, language: str) -> Sentence:
-    said = on_one_line(text)
-    if language == "en" and said.endswith(_TOKENIZED_ENDINGS):
-        said = tidy(said)
-    return Sentence(text, start, end, said)
-
-
-def _blocks(document: Document) -> Iterable[Span]:
+def _blocks(document: Document, text: str) -> Iterable[Span]:
     """The stretches of prose that no sentence runs across."""
-    text = document.text
-    if document.prose is not None:
-        parts = (unwrapped(text, paragraphs(text, *part)) for part in document.prose)
-        return chain.from_iterable(parts)
     if text.isprintable():
         return [(0, len(text))]
     # A short cell's first line is a review's title, and says as much as the rest.
-    if document.row is not None and len(text) < _SHORTEST_ARTICLE:
+    if document.prose is not None or (document.row is not None and len(text) < _SHORTEST_ARTICLE):
         return unwrapped(text, paragraphs(text, 0, len(text)))
     return unwrapped(text, prose_paragraphs(text))
 
 
-def _between_break_tags(text: str, blocks: Iterable[Span]) -> Iterator[Span]:
-    for start, end in blocks:
-        for tag in _BREAK_TAG.finditer(text, start, end):
-            yield start, tag.start()
-            start = tag.end()
+def _lines(document: Document, text: str) -> Iterator[Span]:
+    for start, end in line_spans(text, 0, len(text)):
+        if end - start > MAX_SENTENCE_CHARACTERS:
+            place = document.source or "the input"
+            raise InputError(
+                f"{place}{f', row {document.row}' if document.row else ''}: a line of "
+                f"{end - start:,} characters is over the limit of {MAX_SENTENCE_CHARACTERS:,} "
+                "for a sentence; leave out --lines to have it split"
+            )
         yield start, end
-
-
-def _line(document: Document, start: int, end: int, language: str) -> Sentence:
-    if end - start > MAX_SENTENCE_CHARACTERS:
-        place = (document.source or "the input") + (f", row {document.row}" if document.row else "")
-        raise InputError(
-            f"{place}: a line of {end - start:,} characters is over the limit of "
-            f"{MAX_SENTENCE_CHARACTERS:,} for a sentence; leave out --lines to have it split"
-        )
-    return _sentence(document.text[start:end], start, end, language)
 
 
 def _split_block(text: str, start: int, end: int, language: str) -> Iterator[Span]:
     """Split text that has no layout left in it, a window at a time to keep the time linear."""
+    # sentencex takes all that follows a bullet for one sentence.
+    if (bullet := BULLET.match(text, start, end)) and not text[start].isalnum():
+        start = bullet.end()
     while start < end:
         stop = min(end, start + _WINDOW)
         window = text[start:stop].replace("\n", " ")
         if not window.isprintable():
-            window = _LINE_BREAK.sub(" ", window)
+            window = _OTHER_SPACE.sub(" ", window)
         spans = list(_split_window(window, language))
         if stop < end and len(spans) > 1:
             stop = start + spans.pop()[0]

@@ -9,14 +9,14 @@ Span = tuple[int, int]
 CLOSERS = "\"'”’»«›‹“)]}）」』】*_"
 _TERMINALS = tuple(".!?…。！？؟।።")
 BULLET = re.compile(
-    r"(?:[-*+–—]\s+|[•◦▪●‣·]\s*|\(?(?:\d{1,2}\.?|[a-z]|[iv]{2,4})\)\s+"
+    r"(?:[-*+–—>]\s+|[•◦▪●‣·]\s*|\(?(?:\d{1,2}\.?|[a-z]|[iv]{2,4})\)\s+"
     r"|(?:\d{1,3}|[iv]{1,4})\.\s+(?![a-z]\.))(?=\S)"
 )
 
 _BREAK = r"[\n\r\f\v\x85\u2028\u2029]"
-_SPACE = rf"(?:(?!{_BREAK})\s)*+"
+_SPACE = rf"[^\S{_BREAK[1:]}*"
 # A line without its margins, then the blank line that follows it, if there is one.
-_LINE = re.compile(rf"(\S[^{_BREAK[1:]}*(?<!\s)){_SPACE}(?:\r\n|[\n\r])?+{_SPACE}([\n\r\f\u2029])?")
+_LINE = re.compile(rf"(\S[^{_BREAK[1:]}*(?<!\s)){_SPACE}(?:\r\n|[\n\r])?{_SPACE}([\n\r\f\u2029])?")
 # Words that hardly ever end a sentence, so that a line ending in one was cut short.
 _UNFINISHED = frozenset(
     "the a an of and or but nor than because whose which whether if my your our their its into "
