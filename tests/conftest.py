@@ -1,6 +1,7 @@
 """Shared fixtures. What needs data, a model or a program skips without it, but fails in CI."""
 
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,20 @@ def minilm():
         return load_encoder("minilm")
     except CentrosumError as error:
         unavailable(str(error))
+
+
+@pytest.fixture
+def full_disk():
+    """Within `with full_disk(size)`, the system refuses to let any file grow past that size."""
+    resource = pytest.importorskip("resource")
+
+    @contextmanager
+    def full_disk(size):
+        limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
+        try:
+            yield
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+    return full_disk

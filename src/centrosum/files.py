@@ -7,19 +7,27 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from centrosum.errors import first_line
+
 _PACKAGE = Path(__file__).parent
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR)
+_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+NO_ROOM = (*_FULL, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 """How a place that is full, or cannot be written, says so."""
 
 
-def cache_folder(*parts: str) -> Path:
-    """A folder under `CENTROSUM_CACHE` or the user's cache, created if it is missing."""
+def cache_path(*parts: str) -> Path:
+    """A path under `CENTROSUM_CACHE` or the user's cache. Looking there writes nothing."""
     root = os.environ.get("CENTROSUM_CACHE")
     if not root:
         from platformdirs import user_cache_dir
 
         root = user_cache_dir("centrosum")
-    folder = Path(root, *parts)
+    return Path(root, *parts)
+
+
+def cache_folder(*parts: str) -> Path:
+    """A folder to write to in the cache, created if it is missing."""
+    folder = cache_path(*parts)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 
@@ -30,22 +38,52 @@ def shipped(*parts: str) -> Path:
     return (in_wheel if in_wheel.is_dir() else _PACKAGE.parents[1]).joinpath(*parts)
 
 
+def explain(error: OSError) -> str:
+    """The file, the cause and, where there is no room to write, the remedy."""
+    cause = os.strerror(error.errno) if error.errno else first_line(error)
+    if not isinstance(error.filename, str | os.PathLike):
+        return cause
+    path, message = Path(error.filename).absolute(), f"{error.filename}: {cause}"
+    cache = cache_path().absolute()
+    if error.errno in NO_ROOM and (path.is_relative_to(cache) or path in cache.parents):
+        return f"{message}; set CENTROSUM_CACHE to a folder that can be written and has room"
+    return f"{message}; make room on that disk" if error.errno in _FULL else message
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """A write that fails, unlike an open, does not say to which file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno and error.filename is None:
+            error.filename = str(path)
+        raise
+
+
 @contextmanager
 def atomic_path(target: Path) -> Iterator[Path]:
     """Yield a sibling path to fill, as a file or a new folder; it becomes `target` on success."""
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.stem}.{os.getpid()}.tmp{target.suffix}")
     try:
-        yield draft
-        if draft.is_file():
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
+        with writing(draft):
+            yield draft
+            if draft.is_file():
+                with draft.open("rb+") as written:
+                    os.fsync(written.fileno())
+            elif draft.is_dir() and target.is_dir():
+                target.rmdir()  # Windows renames onto no folder, not even an empty one.
         draft.replace(target)
+    except OSError as error:
+        if isinstance(error.filename, str) and Path(error.filename).is_relative_to(draft):
+            error.filename = str(target)
+        raise
     finally:
         if draft.is_dir():
             shutil.rmtree(draft)
-        else:
-            draft.unlink(missing_ok=True)
+        elif draft.exists():
+            draft.unlink()
 
 
 def write_text(target: Path, text: str) -> None:

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+import slurm
 
 from centrosum.errors import InputError
 from centrosum.jobs.journal import Journal
@@ -149,3 +150,64 @@ def test_a_batch_script_is_not_a_rank(monkeypatch):
     monkeypatch.setenv("SLURM_PROCID", "2")
     with pytest.raises(InputError, match="SLURM_PROCID=2"):
         find_rank()
+
+
+def test_a_command_typed_into_an_interactive_job_does_it_all(summarize, shops, monkeypatch):
+    expected, target = summarize(shops, *FLAGS).out, shops.with_name("out.txt")
+    slurm.enter(monkeypatch, slurm.terminal(4))
+    assert summarize(shops, *FLAGS, "--output", target).status == 0
+    assert target.read_text() == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks at the task in /proc")
+@pytest.mark.parametrize(("fed_by", "ranks"), [("terminal", 1), ("nothing", 1), ("pipe", 4)])
+def test_what_an_interactive_job_s_variables_mean_depends_on_the_task(monkeypatch, fed_by, ranks):
+    """The shell itself, a batch script submitted from it, and a step started from it."""
+    ends = os.openpty()
+    stdin = {"terminal": ends[1], "nothing": subprocess.DEVNULL, "pipe": subprocess.PIPE}[fed_by]
+    with subprocess.Popen(["sleep", "60"], stdin=stdin) as task:
+        slurm.enter(monkeypatch, slurm.terminal(4, TASK_PID=task.pid))
+        found = find_rank()
+        task.kill()
+    for end in ends:
+        os.close(end)
+    assert found == Rank(0, ranks)
+    slurm.enter(monkeypatch, slurm.terminal(4, TASK_PID=os.getpid()))
+    assert find_rank() == Rank(0, 4)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda line: line.replace(b"tent", b"tint"),
+        lambda line: line.replace(b"[1,", b"[5,", 1),
+        lambda line: bytes(len(line)),
+        lambda line: b"5",
+        lambda line: b"[1, {}]",
+        lambda line: b"[1, null]",
+        lambda line: b"{}",
+    ],
+)
+def test_a_damaged_entry_is_named_and_done_again(summarize, shops, tmp_path, worked_on, damage):
+    flags = [shops, *FLAGS, "--output", tmp_path / "out.txt"]
+    worked_on.stop_at = "chair"
+    summarize(*flags)
+    (journal,) = (tmp_path / "out.txt.resume").glob("*.jsonl")
+    lines = journal.read_bytes().split(b"\n")
+    journal.write_bytes(b"\n".join([*lines[:2], damage(lines[2]), *lines[3:]]))
+    status, _, err = summarize(*flags)
+    assert status == 0 and f"{journal} is cut short or damaged" in err
+    assert worked_on == ["tent", "chair", "clock"]
+    assert (tmp_path / "out.txt").read_text() == summarize(shops, *FLAGS).out
+
+
+@pytest.mark.parametrize("form", ["text", "html"])
+def test_a_full_disk_is_named_and_loses_nothing(summarize, shops, tmp_path, full_disk, form):
+    """The journal outgrows plain text, and a page outgrows the journal."""
+    flags, target = [shops, *FLAGS, "--format", form], tmp_path / "out"
+    with full_disk(2000 if form == "text" else 8000):
+        status, _, err = summarize(*flags, "--output", target)
+    (message,) = err.splitlines()
+    assert status == 1 and str(target) in message and "make room" in message
+    assert "resuming" in summarize(*flags, "--output", target).err
+    assert target.read_text("utf-8") == summarize(*flags).out

@@ -8,6 +8,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import slurm
 from training import toys
 
 from centrosum.errors import CentrosumError
@@ -45,22 +46,24 @@ def _rank(keys, callbacks, environment, notes):
     notes.with_suffix(".encoded").write_text("\n".join(encoder.encoded))
 
 
-def launch(keys, *callbacks, ranks=1):
-    """Start ranks as torchrun would, and return their exit statuses."""
+def _torchrun(rank, ranks):
+    job = {"TORCHELASTIC_RUN_ID": "test", "WORLD_SIZE": ranks, "LOCAL_WORLD_SIZE": ranks}
+    place = {"RANK": rank, "LOCAL_RANK": rank, "GROUP_RANK": 0}
+    return {name: str(value) for name, value in (job | place).items() if ranks > 1}
+
+
+def launch(keys, *callbacks, ranks=1, srun=None):
+    """Start ranks as torchrun would, or srun with these variables, and return their statuses."""
     shared = {"CENTROSUM_CACHE": os.environ["CENTROSUM_CACHE"], "OMP_NUM_THREADS": "1"}
     if ranks > 1:
         shared |= {
-            "TORCHELASTIC_RUN_ID": "test",
             "MASTER_ADDR": "127.0.0.1",
             "MASTER_PORT": str(free_port()),
             "GLOO_SOCKET_IFNAME": "lo" if sys.platform == "linux" else "lo0",
-            "WORLD_SIZE": str(ranks),
-            "LOCAL_WORLD_SIZE": str(ranks),
-            "GROUP_RANK": "0",
         }
     processes = []
     for rank in range(ranks):
-        own = {"RANK": str(rank), "LOCAL_RANK": str(rank)} if ranks > 1 else {}
+        own = _torchrun(rank, ranks) if srun is None else slurm.step(rank, ranks, **srun)
         notes = Path(keys["output"]).parent / f"rank-{rank}"
         arguments = (keys | {"devices": ranks}, callbacks, shared | own, notes)
         processes.append(_context.Process(target=_rank, args=arguments))

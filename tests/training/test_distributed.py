@@ -1,14 +1,20 @@
 """Real CPU processes over gloo."""
 
+import platform
 import signal
+import subprocess
+import sys
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
+import slurm
 from training import toys
 from training.ranks import launch
 
 from centrosum.decoder.checkpoint import load_checkpoint
+from centrosum.errors import InputError
 
 NO_NOISE = {"dropout": 0.0, "vector_noise": 0.0, "vector_mixing": 0.0, "vector_dropout": 0.0}
 
@@ -83,3 +89,47 @@ def test_a_run_resumes_on_another_number_of_ranks(tmp_path):
     whole = toys.run(keys | {"output": tmp_path / "whole"})
     assert launch(keys, toys.Signal(5, signal.SIGTERM), ranks=2) == [143, 143]
     np.testing.assert_allclose(toys.weights(toys.run(keys)), toys.weights(whole), atol=2e-5)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [{}, {"JOB_NAME": "bash"}, {"JOB_NAME": "interactive", "NTASKS": 8, "NNODES": 4}],
+    ids=["srun -n 2", "in a job named bash", "in part of an allocation"],
+)
+def test_srun_s_tasks_are_the_ranks(tmp_path, variables):
+    log = toys.RowLog(tmp_path)
+    assert launch(toys.settings(tmp_path, max_steps=3), log, ranks=2, srun=variables) == [0, 0]
+    for (_, first), (_, second) in zip(log.read(0), log.read(1), strict=True):
+        assert first and second and not set(first) & set(second)
+    assert load_checkpoint(tmp_path / "run").training["steps"] == 3
+
+
+@pytest.mark.parametrize(
+    ("devices", "placed", "message"),
+    [(1, "2", "srun started 2 processes"), (2, "1(x2)", "--nodes 1 --ntasks-per-node 2")],
+)
+def test_tasks_that_do_not_match_the_flags_are_refused(
+    tmp_path, monkeypatch, devices, placed, message
+):
+    slurm.enter(monkeypatch, slurm.step(1, 2, JOB_NAME="bash", STEP_TASKS_PER_NODE=placed))
+    with pytest.raises(InputError, match=message):
+        toys.run(toys.settings(tmp_path, devices=devices))
+
+
+def test_a_run_typed_into_an_interactive_job_is_alone(tmp_path, monkeypatch):
+    slurm.enter(monkeypatch, slurm.terminal(4))
+    assert load_checkpoint(toys.run(toys.settings(tmp_path, max_steps=3))).training["steps"] == 3
+
+
+def test_bf16_on_a_processor_without_it_trains_in_fp32(tmp_path, monkeypatch):
+    """oneDNN reads its limit once, so this takes a new process."""
+    keys = toys.settings(tmp_path, max_steps=3)
+    code = f"from training import toys; toys.run({keys | {'precision': 'bf16'}!r})"
+    monkeypatch.setenv("ONEDNN_MAX_CPU_ISA", "AVX2")
+    monkeypatch.chdir(Path(__file__).parents[1])
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    if platform.machine() == "x86_64":
+        assert "using fp32" in result.stderr
+        in_fp32 = toys.run(keys | {"output": tmp_path / "fp32"})
+        np.testing.assert_allclose(toys.weights(keys["output"]), toys.weights(in_fp32), atol=1e-4)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from centrosum.cli.flags import Parser
 from centrosum.errors import CentrosumError, first_line
+from centrosum.files import explain
 
 _SUBCOMMANDS = {
     "summarize": "summarize files, with evidence",
@@ -50,7 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if os.environ.get("CENTROSUM_DEBUG"):
             raise
         if isinstance(error, OSError):
-            logger.error("%s", first_line(error))
+            logger.error("%s", explain(error))
         else:
             kind = type(error).__name__
             logger.error("%s: %s (CENTROSUM_DEBUG=1 shows where)", kind, first_line(error))

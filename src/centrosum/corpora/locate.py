@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from centrosum.errors import InputError, first_line
-from centrosum.files import atomic_path, cache_folder
+from centrosum.files import atomic_path, cache_folder, cache_path
 
 
 class MissingCorpus(InputError):
@@ -37,7 +37,7 @@ class Source:
 def data_folders() -> list[Path]:
     """`CENTROSUM_DATA`, then the folder that downloads go to."""
     given = os.environ.get("CENTROSUM_DATA")
-    return [*([Path(given).expanduser()] if given else []), cache_folder("data")]
+    return [*([Path(given).expanduser()] if given else []), cache_path("data")]
 
 
 def nltk_folders() -> list[Path]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from centrosum.corpora.locate import Source, data_folders, nltk_folders, obtain
 from centrosum.corpora.topic import decode
 from centrosum.errors import InputError
-from centrosum.files import atomic_path, cache_folder
+from centrosum.files import atomic_path, cache_path
 
 _PUBLISHER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages"
 
@@ -104,7 +104,7 @@ def word2vec_sample() -> Path:
     for folder in data_folders():
         if (path := folder / "word2vec-sample.txt.gz").is_file():
             return path
-    unpacked = cache_folder("data") / "word2vec-sample.txt"
+    unpacked = cache_path("data", "word2vec-sample.txt")
     if unpacked.is_file():
         return unpacked
     vectors = locate_nltk("word2vec_sample", "models") / "pruned.word2vec.txt"

@@ -8,7 +8,7 @@ from typing import Self
 
 from centrosum.encoders.store import has_table, is_stored
 from centrosum.errors import InputError
-from centrosum.files import cache_folder
+from centrosum.files import cache_path
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +35,12 @@ class EncoderName:
     def folder(self) -> Path:
         """Where the prepared encoder is, or is to be put."""
         if self.path is None:
-            return cache_folder("encoders") / self.kind
+            return cache_path("encoders", self.kind)
         if not self.path.exists():
             raise InputError(f"{self.path}: no such file or folder, for the encoder {self.method}")
         if is_stored(self.path):
             return self.path
-        return cache_folder("encoders") / f"{self.kind}-{_stamp(self.path.resolve())}"
+        return cache_path("encoders", f"{self.kind}-{_stamp(self.path.resolve())}")
 
     def prepare_command(self, *flags: str) -> str:
         return shlex.join(["centrosum", "prepare", *flags, str(self)])

@@ -1,6 +1,7 @@
 """How the papers' encoders are kept on disk: a folder of JSON and safetensors, never a pickle."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -94,9 +95,13 @@ def _write_arrays(path: Path, arrays: dict[str, Vectors]) -> None:
         # safetensors makes files that only their owner can read; a plain file's mode is wanted.
         draft.touch()
         mode = draft.stat().st_mode
-        safetensors.numpy.save_file(
-            {name: np.ascontiguousarray(value, np.float32) for name, value in arrays.items()}, draft
-        )
+        plain = {name: np.ascontiguousarray(value, np.float32) for name, value in arrays.items()}
+        try:
+            safetensors.numpy.save_file(plain, draft)
+        except safetensors.SafetensorError as error:
+            if number := re.search(r"(?:os error|code:) (\d+)", str(error)):
+                raise OSError(int(number[1]), first_line(error)) from error
+            raise
         draft.chmod(mode)
 
 

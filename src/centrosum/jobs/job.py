@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 from centrosum import output
 from centrosum.errors import InputError
+from centrosum.files import writing
 from centrosum.jobs.ranks import Rank
 from centrosum.jobs.target import is_device, partial_path
 from centrosum.output.progress import ProgressBar
@@ -88,9 +89,10 @@ class Job:
         if self.rank.world_size > 1:
             logger.warning("ranks share the groups only with --output; rank 0 does them all")
         if device is None:
-            self._write(output.standard_output(), None)
+            with writing(Path("standard output")):
+                self._write(output.standard_output(), None)
             return
-        with device.open("a", encoding="utf-8") as stream:
+        with writing(device), device.open("a", encoding="utf-8") as stream:
             self._write(stream, None)
 
     def _to_file(self, target: Path) -> bool:
@@ -110,7 +112,7 @@ class Job:
                 logger.warning("starting %s afresh: the inputs or settings have changed", target)
             try:
                 partial.unlink(missing_ok=True)
-                with partial.open("w", encoding="utf-8", newline="\n") as stream:
+                with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
                     self._write(stream, journal)
                     stream.flush()
                     os.fsync(stream.fileno())

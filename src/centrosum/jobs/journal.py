@@ -4,14 +4,17 @@ Each rank appends to a file of its own, so ranks need a shared folder but never 
 """
 
 import json
+import logging
 import shutil
+import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from centrosum.errors import InputError
+from centrosum.files import writing
 from centrosum.jobs.ranks import Rank
 from centrosum.output import jsonl
 from centrosum.summary import Summary
@@ -39,7 +42,12 @@ class Journal:
             raise InputError(f"{self._target}: another process is writing this file") from None
         with lock:
             self._marker(self._rank.number).unlink(missing_ok=True)
-            self._scan()
+            # Another rank's file may only be in the middle of a write.
+            if self._own in self._scan():
+                logging.getLogger("centrosum").warning(
+                    "%s is cut short or damaged; the groups lost there are summarized again",
+                    self._own,
+                )
             yield
 
     def __contains__(self, index: int) -> bool:
@@ -52,10 +60,11 @@ class Journal:
         return any(not path.name.startswith(self._stem) for path in self._folder.glob("*.jsonl"))
 
     def add(self, index: int, summary: Summary) -> None:
+        entry = [index, jsonl.to_record(summary)]
         # The leading line break ends whatever a killed run left half written.
-        with self._own.open("ab") as entries:
+        with writing(self._own), self._own.open("ab") as entries:
             place = entries.tell() + 1
-            entries.write(b"\n" + json.dumps([index, jsonl.to_record(summary)]).encode())
+            entries.write(b"\n" + json.dumps([*entry, _checksum(entry)]).encode())
         self._places[index] = self._own, place
 
     def get(self, index: int) -> Summary:
@@ -70,7 +79,7 @@ class Journal:
         if not all(self._marker(number).exists() for number in range(self._rank.world_size)):
             return False
         try:
-            self._marker(0).rename(self._folder / f"{self._stem}.merging")
+            self._marker(0).replace(self._folder / f"{self._stem}.merging")
         except FileNotFoundError:
             return False
         self._scan()
@@ -83,11 +92,30 @@ class Journal:
     def _marker(self, number: int) -> Path:
         return self._folder / f"{self._stem}.{number}-of-{self._rank.world_size}.done"
 
-    def _scan(self) -> None:
+    def _scan(self) -> set[Path]:
+        """Find every whole entry. Returns the files that also hold something else."""
+        damaged = set()
         for path in self._folder.glob(f"{self._stem}.*.jsonl"):
             place = 0
             with path.open("rb") as entries:
                 for line in entries:
-                    with suppress(ValueError):  # Half written: that group is summarized again.
-                        self._places[json.loads(line)[0]] = path, place
+                    if (index := _index(line)) is not None:
+                        self._places[index] = path, place
+                    elif line.strip():
+                        damaged.add(path)
                     place += len(line)
+        return damaged
+
+
+def _checksum(entry: object) -> int:
+    return zlib.crc32(json.dumps(entry).encode())
+
+
+def _index(line: bytes) -> int | None:
+    """The group of an entry that is whole. The first release wrote no checksum."""
+    try:
+        index, record, *checksum = json.loads(line)
+        jsonl.from_record(record)
+        return int(index) if checksum in ([], [_checksum([index, record])]) else None
+    except (ValueError, TypeError, KeyError):
+        return None

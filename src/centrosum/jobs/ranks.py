@@ -1,6 +1,7 @@
 """This process's place among those that torchrun or srun started."""
 
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 from centrosum.errors import InputError
@@ -12,10 +13,15 @@ class Rank(NamedTuple):
 
 
 def find_rank() -> Rank:
-    environment = os.environ
-    if "RANK" in environment and "WORLD_SIZE" in environment:
+    if "RANK" in os.environ and "WORLD_SIZE" in os.environ:
         return _rank("RANK", "WORLD_SIZE")
-    if "SLURM_PROCID" not in environment:
+    return slurm_rank()
+
+
+def slurm_rank() -> Rank:
+    """Its place in a step of srun, whatever the job is called."""
+    environment = os.environ
+    if "SLURM_PROCID" not in environment or _came_from_a_terminal():
         return Rank()
     if "SLURM_STEP_NUM_TASKS" in environment:
         return _rank("SLURM_PROCID", "SLURM_STEP_NUM_TASKS")
@@ -24,6 +30,20 @@ def find_rank() -> Rank:
     if in_batch_script or "SLURM_NTASKS" not in environment:
         return Rank()
     return _rank("SLURM_PROCID", "SLURM_NTASKS")
+
+
+def _came_from_a_terminal() -> bool:
+    """What is typed into `srun -n 4 --pty bash`, or submitted from it, only looks like task 0.
+
+    Steps started from that shell inherit its variables too, but srun feeds their tasks by a pipe.
+    """
+    if "SLURM_PTY_PORT" not in os.environ or os.environ["SLURM_PROCID"] != "0":
+        return False
+    task = os.environ.get("SLURM_TASK_PID")
+    try:
+        return task != str(os.getpid()) and not Path(f"/proc/{task}/fd/0").is_fifo()
+    except OSError:
+        return True
 
 
 def _rank(number_name: str, size_name: str) -> Rank:

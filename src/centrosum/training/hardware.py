@@ -17,6 +17,7 @@ from lightning_fabric.plugins.environments.torchelastic import TorchElasticEnvir
 from pytorch_lightning.strategies import DDPStrategy
 
 from centrosum.errors import InputError
+from centrosum.jobs.ranks import slurm_rank
 from centrosum.training.config import TrainingConfig
 
 
@@ -38,7 +39,10 @@ def quiet_lightning() -> Iterator[None]:
 
 def build_trainer(config: TrainingConfig) -> pl.Trainer:
     on_gpu = _uses_gpu(config)
-    bf16 = config.precision == "bf16" or (config.precision == "auto" and has_bf16(on_gpu))
+    bf16 = has_bf16(on_gpu) if config.precision == "auto" else config.precision == "bf16"
+    if bf16 and not _runs_bf16(on_gpu):
+        logging.getLogger("centrosum").warning("this hardware cannot train in bf16; using fp32")
+        bf16 = False
     # The only buffer is the frozen table, which every rank already has.
     ddp = DDPStrategy(broadcast_buffers=False, gradient_as_bucket_view=True)
     trainer = pl.Trainer(
@@ -78,7 +82,19 @@ def has_bf16(on_gpu: bool) -> bool:
     """Whether the hardware multiplies in bf16 itself. Emulating it is slower than fp32."""
     if on_gpu:
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()) and _runs_bf16(on_gpu)
+
+
+def _runs_bf16(on_gpu: bool) -> bool:
+    """oneDNN has a bf16 LSTM for some processors only, and trying it is the way to ask."""
+    if on_gpu:
+        return bool(torch.cuda.is_bf16_supported())
+    try:
+        with torch.random.fork_rng(devices=[]), torch.autocast("cpu", torch.bfloat16):
+            torch.nn.LSTM(2, 2)(torch.zeros(1, 1, 2))[0].sum().backward()
+    except RuntimeError:
+        return False
+    return True
 
 
 def _uses_gpu(config: TrainingConfig) -> bool:
@@ -88,15 +104,43 @@ def _uses_gpu(config: TrainingConfig) -> bool:
     return gpus > 0
 
 
+class _SlurmStep(SLURMEnvironment):
+    """Lightning's own describes the whole allocation, of which a step may take only a part."""
+
+    def __init__(self) -> None:
+        # Its requeue saves from inside the signal handler, in the middle of a training step.
+        super().__init__(auto_requeue=False)
+
+    @staticmethod
+    def _validate_srun_variables() -> None:
+        """It would refuse `srun -n`."""
+
+    @property
+    def main_address(self) -> str:
+        if nodes := os.environ.get("SLURM_STEP_NODELIST"):
+            os.environ.setdefault("MASTER_ADDR", self.resolve_root_node_address(nodes))
+        return super().main_address
+
+    def world_size(self) -> int:
+        return slurm_rank().world_size
+
+    def validate_settings(self, num_devices: int, num_nodes: int) -> None:
+        wanted = f"{num_devices}(x{num_nodes})" if num_nodes > 1 else str(num_devices)
+        if (placed := os.environ.get("SLURM_STEP_TASKS_PER_NODE", wanted)) != wanted:
+            raise InputError(
+                f"srun placed its tasks on the nodes as {placed}, but --devices and --nodes mean "
+                f"{wanted}: give srun --nodes {num_nodes} --ntasks-per-node {num_devices}"
+            )
+
+
 def _environment(config: TrainingConfig) -> ClusterEnvironment:
     """A wrong count of processes would wait half an hour for ranks that never come."""
     wanted = config.devices * config.nodes
     environment: ClusterEnvironment
     if TorchElasticEnvironment.detect():
         environment, launcher = TorchElasticEnvironment(), "torchrun"
-    elif SLURMEnvironment.detect() and int(os.environ.get("SLURM_STEP_NUM_TASKS", 1)) > 1:
-        # Its own requeue saves from inside the signal handler, in the middle of a step.
-        environment, launcher = SLURMEnvironment(auto_requeue=False), "srun"
+    elif slurm_rank().world_size > 1:
+        environment, launcher = _SlurmStep(), "srun"
     elif config.nodes > 1:
         raise InputError("--nodes needs the job to be started by torchrun or srun")
     else:

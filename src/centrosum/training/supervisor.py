@@ -12,7 +12,8 @@ import pytorch_lightning as pl
 import torch
 from torch import distributed
 
-from centrosum.errors import CentrosumError, InputError, first_line
+from centrosum.errors import CentrosumError, InputError
+from centrosum.files import explain
 from centrosum.training.folder import RunFolder
 from centrosum.training.module import DecoderModule
 from centrosum.training.report import Report
@@ -144,9 +145,9 @@ class Supervisor(pl.Callback):
             try:
                 self._folder.save(module.snapshot())
             except OSError as error:
-                failure = f" ({error.strerror or first_line(error)})"
+                failure = explain(error)
         if self._greatest(bool(failure))[0]:
-            raise Stopped(f"cannot save to {self._folder.path}{failure}: {RESUME_ADVICE}")
+            raise Stopped(f"cannot save to {failure or self._folder.path}; {RESUME_ADVICE}")
         if stop_signal:
             step = module.progress.step
             raise Interrupted(stop_signal, f"step {step} is saved, and the same command resumes")

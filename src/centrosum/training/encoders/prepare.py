@@ -28,6 +28,7 @@ def prepare(name: str, allow_pickle: bool = False) -> Path:
         return folder
     from filelock import FileLock
 
+    folder.parent.mkdir(parents=True, exist_ok=True)
     # Of several processes that start together, one builds and the others wait.
     with FileLock(folder.with_name(f".{folder.name}.lock")):
         if not is_stored(folder):
