@@ -176,9 +176,42 @@ def test_tipster_is_unpacked(publish):
     assert list(load_sentences("tipster")) == ["It works."]
 
 
-def test_an_nltk_corpus_is_downloaded_and_read_inside_its_zip(server, monkeypatch):
+BROWN = zipped({"brown/ca01": "\n\tIs/bez 1/2/cd enough/ap ?/. ?/.\n"})
+BROWN_MD5, BROWN_SHA256 = hashlib.md5(BROWN).hexdigest(), hashlib.sha256(BROWN).hexdigest()
+
+
+@pytest.fixture
+def publish_brown(server, monkeypatch):
+    """Serve an index in NLTK's format, and then the package."""
     monkeypatch.setattr(nltk_data, "_PUBLISHER", server.url)
     monkeypatch.setattr(nltk_data, "nltk_folders", list)
     monkeypatch.setenv("CENTROSUM_OFFLINE", "0")
-    server.replies = [zipped({"brown/ca01": "\n\tIs/bez 1/2/cd enough/ap ?/. ?/.\n"})]
-    assert list(load_sentences("brown")) == ["Is 1/2 enough ?"]
+
+    def publish_brown(attributes, package):
+        entries = f'<package id="abc" checksum="0"/><package id="brown" {attributes}/>'
+        index = f"<nltk_data><packages>{entries}</packages></nltk_data>"
+        server.replies = [index.encode(), package]
+
+    return publish_brown
+
+
+@pytest.mark.parametrize("sums", [f'checksum="{BROWN_MD5}"', f'sha256_checksum="{BROWN_SHA256}"'])
+def test_an_nltk_corpus_is_downloaded_and_read_inside_its_zip(server, publish_brown, sums):
+    publish_brown(sums, BROWN)
+    assert list(load_sentences("brown")) == list(load_sentences("brown")) == ["Is 1/2 enough ?"]
+    assert server.requests == 2
+
+
+@pytest.mark.parametrize(
+    ("sums", "cause"),
+    [
+        (f'checksum="{BROWN_MD5}"', "its MD5"),
+        (f'checksum="{BROWN_MD5}" sha256_checksum="{BROWN_SHA256}"', "its SHA-256"),
+        ("", "no checksum"),
+        ("<", "no checksum"),
+    ],
+)
+def test_a_sound_zip_that_nltk_s_index_does_not_vouch_for_is_refused(publish_brown, sums, cause):
+    publish_brown(sums, zipped({"brown/ca01": "Other/ap text/nn"}))
+    with pytest.raises(MissingCorpus, match=cause):
+        load_sentences("brown")

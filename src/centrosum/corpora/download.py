@@ -20,17 +20,20 @@ class DownloadError(Exception):
 def download(
     url: str,
     target: Path,
-    sha256: str | None = None,
+    checksum: str | None = None,
     *,
     attempts: int = 3,
     seconds: float = 600,
     pause: float = 1,
 ) -> None:
-    """Write the whole file to `target` or leave none. `seconds` covers all attempts together."""
+    """Write the whole file to `target` or leave none. `seconds` covers all attempts together.
+
+    `checksum` is a SHA-256 or, if it has 32 digits, an MD5.
+    """
     deadline = time.monotonic() + seconds
     for attempt in range(1, attempts + 1):
         try:
-            _attempt(url, target, sha256, deadline)
+            _attempt(url, target, checksum, deadline)
             return
         except (OSError, http.client.HTTPException, DownloadError) as error:
             target.unlink(missing_ok=True)
@@ -43,10 +46,11 @@ def download(
             time.sleep(wait)
 
 
-def _attempt(url: str, target: Path, sha256: str | None, deadline: float) -> None:
+def _attempt(url: str, target: Path, checksum: str | None, deadline: float) -> None:
     request = urllib.request.Request(url, headers={"User-Agent": "centrosum"})
     patience = max(0.01, min(_SILENCE_SECONDS, deadline - time.monotonic()))
-    digest = hashlib.sha256()
+    method = "MD5" if len(checksum or "") == 32 else "SHA-256"
+    digest = hashlib.md5(usedforsecurity=False) if method == "MD5" else hashlib.sha256()
     with urllib.request.urlopen(request, timeout=patience) as response, target.open("wb") as file:
         # read1 returns what has come, so a server that trickles cannot outlast the deadline.
         while block := response.read1(1 << 16):
@@ -56,5 +60,5 @@ def _attempt(url: str, target: Path, sha256: str | None, deadline: float) -> Non
             file.write(block)
         if response.length:
             raise DownloadError(f"the connection closed {response.length:,} bytes early")
-    if sha256 is not None and digest.hexdigest() != sha256:
-        raise DownloadError(f"its SHA-256 is {digest.hexdigest()}, not {sha256}")
+    if checksum is not None and digest.hexdigest() != checksum:
+        raise DownloadError(f"its {method} is {digest.hexdigest()}, not {checksum}")

@@ -26,12 +26,14 @@ class Source:
 
     `urls` maps each address to its SHA-256, or to None where the publisher gives none.
     `install` turns the downloaded files, in that order, into the file or folder at `path`.
+    `ask_checksum`, given a scratch folder, gets it from a publisher whose files may change.
     """
 
     name: str
     path: str
     urls: Mapping[str, str | None]
     install: Callable[[list[Path], Path], None]
+    ask_checksum: Callable[[Path], str] | None = None
 
 
 def data_folders() -> list[Path]:
@@ -96,7 +98,8 @@ def _published_file(source: Source, url: str, scratch: Path) -> Path:
         if os.environ.get("CENTROSUM_OFFLINE", "0") not in ("", "0"):
             raise DownloadError("CENTROSUM_OFFLINE is set")
         logging.getLogger("centrosum").info("downloading %s from %s", source.name, url)
-        download(url, scratch / name, sha256)
+        checksum = source.ask_checksum(scratch) if source.ask_checksum else sha256
+        download(url, scratch / name, checksum)
     except DownloadError as error:
         raise MissingCorpus(
             f"the corpus {source.name} is missing and was not downloaded ({error}): get "

@@ -5,6 +5,7 @@ import re
 import shutil
 import zipfile
 from collections.abc import Iterator
+from functools import partial
 from importlib.resources.abc import Traversable
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from centrosum.corpora.topic import decode
 from centrosum.errors import InputError
 from centrosum.files import atomic_path, cache_path
 
-_PUBLISHER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages"
+_PUBLISHER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages"
 
 TaggedSentence = list[tuple[str, str]]
 
@@ -26,8 +27,24 @@ def locate_nltk(name: str, kind: str = "corpora") -> Traversable:
         if (folder / kind / f"{name}.zip").is_file():
             return _inside(folder / kind / f"{name}.zip", name)
     path = f"{kind}/{name}.zip"
-    source = Source(name, f"nltk_data/{path}", {f"{_PUBLISHER}/{path}": None}, _install_zip)
+    urls = {f"{_PUBLISHER}/packages/{path}": None}
+    source = Source(name, f"nltk_data/{path}", urls, _install_zip, partial(_checksum, name))
     return _inside(obtain(source), name)
+
+
+def _checksum(name: str, scratch: Path) -> str:
+    """NLTK packs its corpora anew from time to time, so only today's index has today's sums."""
+    from xml.etree import ElementTree
+
+    from centrosum.corpora.download import DownloadError, download
+
+    download(f"{_PUBLISHER}/index.xml", scratch / "index.xml")
+    try:
+        packages = ElementTree.parse(scratch / "index.xml").iter("package")
+        entry = {package.get("id"): package.attrib for package in packages}[name]
+        return entry.get("sha256_checksum") or entry["checksum"]
+    except (ElementTree.ParseError, KeyError) as error:
+        raise DownloadError("NLTK's index gives no checksum for it") from error
 
 
 def _install_zip(downloads: list[Path], target: Path) -> None:
