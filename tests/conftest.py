@@ -18,7 +18,9 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def data_folder():
     folder = os.environ.get("CENTROSUM_DATA")
-    if not folder or not Path(folder, "opinosis").is_dir():
+    if not folder:
+        pytest.skip("CENTROSUM_DATA is not set")  # Even in CI: the corpora are not in git.
+    if not Path(folder, "opinosis").is_dir():
         unavailable("CENTROSUM_DATA does not name a folder with the public corpora")
     return Path(folder)
 

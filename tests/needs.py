@@ -7,7 +7,7 @@ import pytest
 
 
 def unavailable(reason):
-    """Skip, except in CI, which must provide everything but a GPU."""
+    """Skip, except in CI, which must provide everything but a GPU and the corpora."""
     if os.environ.get("CENTROSUM_REQUIRE_ALL"):
         pytest.fail(f"CI must provide this: {reason}", pytrace=False)
     pytest.skip(reason)

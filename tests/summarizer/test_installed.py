@@ -1,15 +1,15 @@
-"""The command as a whole process: what it imports, what it needs, and once it is installed."""
+"""The command as a whole process: what it imports, what it needs, and what its wheel holds."""
 
-import json
 import os
 import subprocess
 import sys
-import sysconfig
-import venv
+import tomllib
+import zipfile
 from pathlib import Path
 
 import needs
 import pytest
+from packaging.requirements import Requirement
 
 ROOT = Path(__file__).parents[2]
 ARTICLE = str(ROOT / "examples" / "article.md")
@@ -56,32 +56,28 @@ def test_a_missing_model_without_a_network_is_one_line(tmp_path):
     assert len(result.stderr.splitlines()) == 1 and "centrosum prepare minilm" in result.stderr
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_installed_outside_the_checkout(minilm, tmp_path, source):
+def test_the_wheel_carries_the_weights_with_their_notices(tmp_path):
+    """`.ci/install` goes on to install it, and to use it."""
     needs.module("hatchling")
-    pip = [sys.executable, "-m", "pip", "--quiet"]
-    alone = ["--no-deps", "--no-build-isolation", "--no-index"]
-    if source == "wheel":
-        run(*pip, "wheel", *alone, "--wheel-dir", tmp_path, ROOT, check=True)
-        (package,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
-        package = f"git+{ROOT.as_uri()}"
-    else:
-        needs.unavailable("this copy is not a git checkout")
-    home = tmp_path / "home"
-    venv.create(home)
-    # Borrowing this environment's libraries skips its .pth files, and so its editable centrosum.
-    (site,) = home.glob("lib/*/site-packages")
-    (site / "libraries.pth").write_text(sysconfig.get_path("purelib"))
-    python = home / "bin" / "python"
-    run(python, *pip[1:], "install", *alone, "--ignore-installed", package, check=True)
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=ROOT)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+        (notice,) = (archive.read(name).decode() for name in names if name.endswith("/NOTICE"))
+    assert "centrosum/shipped/checkpoints/default/model.safetensors" in names
+    assert "PRINCETON UNIVERSITY MAKES NO REPRESENTATIONS" in notice
+    assert "creativecommons.org/licenses/by/4.0" in notice
 
-    def centrosum(*arguments):
-        return run(home / "bin" / "centrosum", *arguments, cwd=tmp_path, check=True).stdout
 
-    reviews = site / "centrosum" / "shipped" / "examples" / "reviews.csv"
-    summary = json.loads(centrosum("summarize", reviews, "--format", "jsonl", "--words", "40"))
-    assert "decoded" in {sentence["kind"] for sentence in summary["sentences"]}
-    assert "<html" in centrosum("summarize", ARTICLE, "--format", "html")
-    centrosum("train", "--config", "smoke", "--max-steps", "10", "--output", "mine")
-    assert centrosum("summarize", ARTICLE, "--checkpoint", "mine").strip()
+def test_every_range_has_both_ends_and_a_tested_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    for_users = [line for name in extras.keys() - {"test", "dev"} for line in extras[name]]
+    lines = (ROOT / "constraints.txt").read_text().lower().splitlines()
+    tested = dict(line.split("==") for line in lines if "==" in line)
+    for requirement in map(Requirement, project["dependencies"] + for_users):
+        if requirement.name != "centrosum":
+            assert tested[requirement.name] in requirement.specifier
+            is_a_date = tested[requirement.name].isdecimal()
+            ends = {end.operator for end in requirement.specifier}
+            assert ends == ({">="} if is_a_date else {">=", "<"}), requirement
