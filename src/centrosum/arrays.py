@@ -6,6 +6,10 @@ from numpy.typing import ArrayLike, NDArray
 Vectors = NDArray[np.float32]
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+# Wide enough for int8 and half precision; another model's vectors are near cosine 0.
+_SAME_SPACE_COSINE = 0.97
 
 
 def unit(vectors: ArrayLike) -> Vectors:
@@ -18,3 +22,16 @@ def unit(vectors: ArrayLike) -> Vectors:
 def best_first(scores: ArrayLike) -> Integers:
     """Indices by falling score; ties keep their order, so results repeat."""
     return np.argsort(-np.asarray(scores), kind="stable").astype(np.int64)
+
+
+def softmax(logits: Vectors) -> Vectors:
+    """Along the last axis."""
+    raised = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return np.asarray(raised / raised.sum(axis=-1, keepdims=True))
+
+
+def same_space(left: Vectors, right: Vectors) -> bool:
+    """Whether two encodings of the same texts come from one model."""
+    if left.shape != right.shape:
+        return False
+    return bool((unit(left) * unit(right)).sum(axis=1).min() >= _SAME_SPACE_COSINE)

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from centrosum.arrays import Vectors, unit
+from centrosum.arrays import Vectors, same_space, unit
 from centrosum.encoders.base import Encoder
 
 # Checkpoints store these sentences' vectors, so the list can never change.
@@ -16,8 +16,6 @@ _PROBES = (
     "We describe a method that learns from a large body of text.",
     "Prices rose by three percent in the first half of the year.",
 )
-# Wide enough for int8 and half precision; another model's vectors are near cosine 0.
-_SAME_SPACE_COSINE = 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,10 +40,7 @@ class Fingerprint:
         return float(np.clip(cosines[np.triu_indices(len(cosines), 1)].mean(), 0, 0.99))
 
     def matches(self, other: "Fingerprint") -> bool:
-        if self.pooling != other.pooling or self.probes.shape != other.probes.shape:
-            return False
-        cosines = (unit(self.probes) * unit(other.probes)).sum(axis=1)
-        return bool(cosines.min() >= _SAME_SPACE_COSINE)
+        return self.pooling == other.pooling and same_space(self.probes, other.probes)
 
     def to_json(self) -> dict[str, Any]:
         probes = self.probes.astype(np.float64).round(4).tolist()

@@ -1,0 +1,62 @@
+"""Themes that come with their statement: the format of data/statements, or JSON Lines."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from centrosum.errors import InputError
+
+COMMENTS = 3
+_MOST_COMMENTS = 12
+
+
+class WrittenTheme(NamedTuple):
+    domain: str
+    statement: str
+    comments: tuple[str, ...]
+    """Always `COMMENTS` of them."""
+    side: str | None = None
+    label: str | None = None
+
+    def is_held_out(self, share: float) -> bool:
+        """Whole domains are held out, so that validation measures what carries over to new ones."""
+        return zlib.crc32(self.domain.encode()) / 2**32 < share
+
+
+def read_themes(path: Path) -> list[WrittenTheme]:
+    files = sorted(path.glob("*.txt")) if path.is_dir() else [path]
+    try:
+        return [
+            theme
+            for file in files
+            for theme in (_from_lines if file.suffix == ".txt" else _from_json)(file)
+        ]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: cannot be read as written themes ({error})") from error
+
+
+def _from_lines(file: Path) -> Iterator[WrittenTheme]:
+    domain = file.stem
+    for number, line in enumerate(file.read_text("utf-8-sig").splitlines(), 1):
+        if line.startswith("#"):
+            domain = line.lstrip("# ").strip()
+        elif line.strip():
+            fields = [field.strip() for field in line.split("|")]
+            if len(fields) not in (1 + COMMENTS, 3 + COMMENTS) or not all(fields):
+                raise ValueError(f"line {number} of {file.name} has {len(fields)} fields")
+            *tags, statement = fields[:-COMMENTS]
+            yield WrittenTheme(domain, statement, tuple(fields[-COMMENTS:]), *tags)
+
+
+def _from_json(file: Path) -> Iterator[WrittenTheme]:
+    """Objects with `topic`, `statement` and `comments`; many comments make several themes."""
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as lines:
+        for record in map(json.loads, filter(str.strip, lines)):
+            comments = record["comments"][:_MOST_COMMENTS]
+            statement = record["statement"].rstrip(". ") + "."
+            for start in range(0, len(comments) - COMMENTS + 1, COMMENTS):
+                some = tuple(comments[start : start + COMMENTS])
+                yield WrittenTheme(record["topic"], statement, some)
