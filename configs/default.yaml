@@ -2,6 +2,7 @@
 format_version: 1
 
 # Text
+objective: statements
 vocab: restricted
 data: generic
 corpus: opinosis
@@ -12,6 +13,7 @@ lines: false
 domain_share: 0.75
 min_count: 3
 max_words: 40
+statement_share: 0.2
 held_out: 0.05
 
 # Model

@@ -1,6 +1,7 @@
 # The decoder of Venugopalan et al. (2015), which the first paper uses: 1000-d embeddings, two
 # 1000-unit layers, the vector given to the second, no dropout, and a full softmax.
 # The optimiser is AdamW, where theirs was SGD with momentum. It needs a GPU.
+objective: sentences
 embedding_size: 1000
 hidden_size: 1000
 layers: 2

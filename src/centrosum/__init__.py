@@ -6,7 +6,7 @@ from centrosum.errors import CentrosumError, InputError
 from centrosum.summary import Evidence, Summary, SummarySentence
 
 if TYPE_CHECKING:
-    from centrosum.pipeline import Summarizer
+    from centrosum.summarizer import Summarizer
 
 __all__ = ["CentrosumError", "Evidence", "InputError", "Summarizer", "Summary", "SummarySentence"]
 
@@ -14,7 +14,7 @@ __all__ = ["CentrosumError", "Evidence", "InputError", "Summarizer", "Summary", 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` does not wait for NumPy.
     if name == "Summarizer":
-        from centrosum.pipeline import Summarizer
+        from centrosum.summarizer import Summarizer
 
         return Summarizer
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -60,7 +60,7 @@ def test_other_languages(folder, summarize, subtests, monkeypatch):
         loaded = {MULTILINGUAL: load_encoder(MULTILINGUAL)}
     except CentrosumError as error:
         needs.unavailable(str(error))
-    monkeypatch.setattr("centrosum.pipeline.writer.load_encoder", lambda name, _: loaded[name])
+    monkeypatch.setattr("centrosum.models.load_encoder", lambda name, _: loaded[name])
     for case in cases(folder, english=False):
         with subtests.test(case["file"]):
             check(case, folder, summarize)

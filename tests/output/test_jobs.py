@@ -11,13 +11,13 @@ import slurm
 from centrosum.errors import InputError
 from centrosum.jobs.journal import Journal
 from centrosum.jobs.ranks import Rank, find_rank
-from centrosum.pipeline import Summarizer
+from centrosum.summarizer import Summarizer
 
 FLAGS = ["--group-by", "product", "--mode", "extractive", "--sentences", "2"]
 KILLED_AT_LAMP = """
 import os, signal, sys
 from centrosum.cli.main import main
-from centrosum.pipeline import Summarizer
+from centrosum.summarizer import Summarizer
 real = Summarizer.summarize
 def summarize(self, documents, **options):
     if options["group"] == "lamp":

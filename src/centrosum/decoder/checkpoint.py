@@ -14,7 +14,8 @@ from centrosum.decoder.shape import Shape
 from centrosum.errors import InputError, first_line
 from centrosum.files import atomic_path, write_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 1 is format 2 without a pointer or common words."""
 WEIGHTS = "model.safetensors"
 CONFIG = "config.json"
 ENCODER_STATE = "encoder"
@@ -30,6 +31,8 @@ class Checkpoint:
     fingerprint: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
     """What it was trained on, and how."""
+    common_words: tuple[str, ...] = ()
+    """What its statements often say that their members do not, such as "too" and "people"."""
 
 
 def save_checkpoint(folder: Path, checkpoint: Checkpoint, half_precision: bool = False) -> None:
@@ -46,6 +49,7 @@ def save_checkpoint(folder: Path, checkpoint: Checkpoint, half_precision: bool =
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "fingerprint": checkpoint.fingerprint,
         "words": checkpoint.words,
+        "common_words": checkpoint.common_words,
     }
     lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in config.items())
     write_text(folder / CONFIG, f"{{\n{lines}\n}}\n")
@@ -88,11 +92,13 @@ def _read(config: dict[str, Any], stored: bytes) -> Checkpoint:
         and (words is None) == ("tokens.embedding" not in weights)
         and (words is None or len(words) + 3 == len(weights["tokens.embedding"]))
         and (words is None or shape.tied == ("tokens.output" not in weights))
+        and bool(shape.pointer_size) == ("pointer.score.weight" in weights)
         and {"model", "pooling"} <= set(fingerprint)
         and np.array(fingerprint["probes"], np.float32).shape[1:] == (shape.vector_size,)
     )
     if not consistent:
         raise ValueError(f"{CONFIG} does not describe these weights")
+    common = tuple(map(str, config.get("common_words", ())))
     return Checkpoint(
-        shape, weights, words, str(config["encoder"]), fingerprint, config["training"]
+        shape, weights, words, str(config["encoder"]), fingerprint, config["training"], common
     )

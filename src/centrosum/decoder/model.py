@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from centrosum.arrays import Vectors
+from centrosum.decoder.members import FEATURES
 from centrosum.decoder.shape import Shape
 
 
@@ -42,17 +43,50 @@ class PieceTokens(nn.Module):
         self.widen = nn.Linear(shape.table_size, 2 * shape.embedding_size)
         self.narrow = nn.Linear(2 * shape.embedding_size, shape.embedding_size)
         self.frequency = nn.Linear(2 * shape.embedding_size, 1)
+        self._frozen: tuple[Tensor, Tensor] | None = None
 
-    def _describe(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+    def _describe(self, ids: Tensor | None) -> tuple[Tensor, Tensor]:
+        if self.direct.weight.requires_grad:
+            return self._compute(self.table if ids is None else self.table[ids])
+        if self._frozen is None or self._frozen[0].device != self.table.device:
+            with torch.inference_mode(False), torch.autocast(self.table.device.type, enabled=False):
+                self._frozen = self._compute(self.table)
+        return self._frozen if ids is None else (self._frozen[0][ids], self._frozen[1][ids])
+
+    def _compute(self, rows: Tensor) -> tuple[Tensor, Tensor]:
         wide = torch.relu(self.widen(rows))
         return self.direct(rows) + self.narrow(wide), self.frequency(wide).squeeze(-1)
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self._describe(self.table[ids])[0]
+        return self._describe(ids)[0]
 
     def output_rows(self, ids: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        weight, bias = self._describe(self.table if ids is None else self.table[ids])
+        weight, bias = self._describe(ids)
         return weight / self.scale, bias
+
+
+class Pointer(nn.Module):
+    """A second logit for each token that the cluster's members offer, from how they use it."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.query = nn.Linear(shape.embedding_size, shape.embedding_size, bias=False)
+        self.state = nn.Linear(shape.embedding_size, shape.pointer_size)
+        self.token = nn.Linear(shape.embedding_size, shape.pointer_size, bias=False)
+        self.usage = nn.Linear(FEATURES, shape.pointer_size, bias=False)
+        self.score = nn.Linear(shape.pointer_size, 1)
+        # It starts as the plain logit, so that a trained decoder can be given one.
+        nn.init.zeros_(self.query.weight)
+        nn.init.normal_(self.usage.weight, std=2.0)
+
+    def forward(self, features: Tensor, rows: Tensor, bias: Tensor, usage: Tensor) -> Tensor:
+        """(batch, time, offered), given the offered tokens' output `rows` and `bias`."""
+        plain = (features + self.query(features) / 4) @ rows.transpose(1, 2) + bias[:, None]
+        hidden = (
+            self.usage(usage) + self.state(features)[:, :, None] / 4 + self.token(rows)[:, None]
+        )
+        logits: Tensor = plain + self.score(hidden.relu()).squeeze(-1)
+        return logits
 
 
 class LstmDecoder(nn.Module):
@@ -75,6 +109,7 @@ class LstmDecoder(nn.Module):
         )
         self.project = nn.Linear(shape.hidden_size, shape.embedding_size)
         self.topic = nn.Linear(shape.vector_size, shape.embedding_size, bias=False)
+        self.pointer = Pointer(shape) if shape.pointer_size else None
         self.dropout = dropout
 
     def _drop(self, states: Tensor) -> Tensor:

@@ -31,6 +31,9 @@ class Tokens(NamedTuple):
     output: Vectors
     bias: Vectors
 
+    def take(self, rows: Integers) -> "Tokens":
+        return Tokens(self.embeddings[rows], self.output[rows], self.bias[rows])
+
     def log_probabilities(self, features: Vectors) -> Vectors:
         logits = features @ self.output.T + self.bias
         logits -= logits.max(axis=1, keepdims=True)
@@ -89,6 +92,16 @@ class Runtime:
             inputs = _sigmoid(show) * np.tanh(cell)
             memory[:, index, 0], memory[:, index, 1] = inputs, cell
         return state._replace(memory=memory), self._linear("project", inputs) + state.topic
+
+    def point(self, features: Vectors, offered: Tokens, usage: Vectors) -> Vectors:
+        """The pointer's logits: a row for each of `features`, a column for each offered token."""
+        query = features + self._linear("pointer.query", features) / 4
+        hidden = self._linear("pointer.usage", usage) + self._linear(
+            "pointer.token", offered.output
+        )
+        hidden += self._linear("pointer.state", features)[:, None] / 4
+        bonus = self._linear("pointer.score", np.maximum(hidden, 0))[..., 0]
+        return np.asarray(query @ offered.output.T + offered.bias + bonus)
 
 
 def _sigmoid(values: Vectors) -> Vectors:

@@ -18,6 +18,8 @@ class Shape:
     """The width of the frozen word-piece table of an open vocabulary; 0 for a word list."""
     tied: bool = True
     """Whether a word list's output layer shares the input embeddings."""
+    pointer_size: int = 0
+    """The width of the layer that points at the members' tokens; 0 for a decoder without one."""
 
     def __post_init__(self) -> None:
         for name in ("vector_size", "vocabulary_size", "embedding_size", "hidden_size", "layers"):

@@ -20,8 +20,8 @@ class WordVocabulary:
 
     def __init__(self, words: Sequence[str]) -> None:
         self.words = list(words)
-        self._tokens = ["<s>", "</s>", UNKNOWN, *words]
-        self._ids = {token: index for index, token in enumerate(self._tokens)}
+        self.tokens = ["<s>", "</s>", UNKNOWN, *words]
+        self._ids = {token: index for index, token in enumerate(self.tokens)}
 
     @classmethod
     def from_counts(cls, counts: Mapping[str, int], min_count: int = 3) -> Self:
@@ -30,14 +30,14 @@ class WordVocabulary:
         return cls(sorted(kept, key=lambda word: (-counts[word], word)))
 
     def __len__(self) -> int:
-        return len(self._tokens)
+        return len(self.tokens)
 
     def encode(self, text: str) -> list[int]:
         """Ids without the start and end marks."""
         return [self._ids.get(token, self.unknown) for token in tokenize(text)]
 
     def decode(self, ids: Sequence[int]) -> str:
-        return detokenize(self._tokens[index] for index in ids)
+        return detokenize(self.tokens[index] for index in ids)
 
 
 class PieceVocabulary:
@@ -57,6 +57,10 @@ class PieceVocabulary:
 
     def __len__(self) -> int:
         return int(self._tokenizer.get_vocab_size())
+
+    @property
+    def tokens(self) -> list[str]:
+        return [self._tokenizer.id_to_token(index) or "" for index in range(len(self))]
 
     def encode(self, text: str) -> list[int]:
         """Ids without the start and end marks."""

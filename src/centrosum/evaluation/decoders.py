@@ -34,4 +34,6 @@ class Recipe:
 
         vocab, data = self.variant.split("-")
         chosen = {"corpus": self.corpus, "encoder": self.encoder.name, "vocab": vocab, "data": data}
-        train(load_config(**self.settings | chosen | {"output": str(folder)}))
+        # Grids reproduce the papers, whose decoders write each sentence from its own vector.
+        settings = {"objective": "sentences"} | self.settings
+        train(load_config(**settings | chosen | {"output": str(folder)}))

@@ -75,7 +75,7 @@ class System:
         """`encoder` is the one that the options name, where the caller has loaded it already."""
         if self.peer is not None:
             return self._load_peer(self.peer)
-        from centrosum.pipeline import Summarizer
+        from centrosum.summarizer import Summarizer
 
         options = {k: v for k, v in self.options.items() if k not in _NOT_FOR_THE_CONSTRUCTOR}
         if encoder is not None:

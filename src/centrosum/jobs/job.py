@@ -24,7 +24,7 @@ from centrosum.text.splitting import iter_sentences
 
 if TYPE_CHECKING:
     from centrosum.jobs.journal import Journal
-    from centrosum.pipeline import Summarizer
+    from centrosum.summarizer import Summarizer
 
 Group = tuple[str | None, list[Document]]
 
@@ -154,7 +154,7 @@ class Job:
 
     @cached_property
     def _summarizer(self) -> "Summarizer":
-        from centrosum.pipeline import Summarizer
+        from centrosum.summarizer import Summarizer
 
         return Summarizer(**self.method, progress=self.progress.stage)
 

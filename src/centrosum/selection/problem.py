@@ -58,8 +58,6 @@ class Problem:
     english: bool = True
     unrelated: float = 0.0
     """The cosine that this encoder gives to sentences with nothing in common."""
-    praise: Vectors | None = None
-    """The direction from complaint to praise."""
 
     def with_duplicates(self) -> list[str]:
         return [

@@ -1,4 +1,7 @@
-"""Closed classes of English words that the rules about meaning and grammar refer to."""
+"""Closed classes of English words, and what they tell of a sentence standing alone."""
+
+import re
+from collections.abc import Sequence
 
 
 def _set(listed: str) -> frozenset[str]:
@@ -9,52 +12,62 @@ FIRST_SINGULAR = _set("i i'm i've i'd i'll im ive me my mine myself")
 FIRST_PLURAL = _set("we we're we've we'd we'll us our ours ourselves")
 SECOND_PERSON = _set("you you're you've you'd you'll your yours yourself")
 HE_OR_SHE = _set("he he's he'd he'll him his she she's she'd she'll her hers")
-IT_OR_THEY = _set("it it's it'll it'd its they they're they've they'll they'd them their")
-DEMONSTRATIVES = _set("this that these those that's")
-
-BE = _set("am is are was were be been being isn't aren't wasn't weren't")
-AUXILIARIES = BE | _set(
-    """have has had do does did will would can could may might must shall should cannot haven't
-    hasn't hadn't don't doesn't didn't won't wouldn't can't couldn't shouldn't"""
-)
-LINKING_VERBS = BE | _set(
-    """seem seems seemed look looks looked feel feels felt sound sounds sounded appear appears
-    appeared become becomes became remain remains remained taste tastes tasted smell smells
-    smelled get gets got stay stays stayed"""
-)
-
-NEGATIONS = _set(
+_IT_OR_THEY = _set("it it's it'll it'd its they they're they've they'll they'd them their")
+_DEMONSTRATIVES = _set("this that these those that's")
+_NEGATIONS = _set(
     """not no never none nothing nobody nowhere neither nor without hardly barely scarcely rarely
     seldom cannot dont doesnt didnt isnt arent wasnt werent wont cant couldnt wouldnt"""
 )
-# A clause that one of these governs is not asserted, or holds only in part.
-CONDITIONS = _set(
-    """if unless whether until till provided providing assuming suppose supposing except when
-    whenever once only depending"""
-)
-REPORTING = _set(
-    """say says said told tell tells claim claims claimed according allege alleges alleged
-    allegedly reportedly supposedly argue argues argued deny denies denied believe believes believed
-    thought think thinks hope hopes hoped hoping wish wished expect expects expected expecting fear
-    fears feared worry worried afraid doubt doubts imagine assume assumed warn warns warned suggest
-    suggests suggested heard complain complains complained promise promised promises advertised
-    stated states wrote asked insist insists insisted report reports reported estimate estimates
-    estimated predict predicts predicted maybe perhaps"""
-)
-
 # Words that tie a sentence to the one before, and mean nothing without it.
-CONNECTIVES = _set(
+_CONNECTIVES = _set(
     """and but or so yet also however therefore thus hence moreover furthermore nevertheless
     nonetheless instead otherwise besides plus then meanwhile consequently similarly likewise
     additionally conversely secondly thirdly again anyway"""
 )
-# Words that can go without changing what is claimed, unless a negation stands before them.
-FILLERS = _set(
-    """very really extremely absolutely definitely actually truly totally incredibly certainly
-    honestly literally basically also super highly quite obviously indeed simply amazingly
-    exceptionally genuinely seriously already"""
+
+_DOCUMENTS = "paper|article|report|study|work|essay|document|post"
+_ANNOUNCING = re.compile(
+    rf"\b(?:(?:this|the present) (?:{_DOCUMENTS})|(?:we|i) (?:have |will |also )?(?:present|propose"
+    r"|describe|show|introduce|argue|conclude|demonstrate|develop|find|found|report|recommend)"
+    r"(?:e?d|n)?)\b"
+)
+_NEEDS_NO_CONTEXT = re.compile(rf"this (?:{_DOCUMENTS}|year|month|week)\b")
+_POINTING_BACK = re.compile(
+    r"(?:for (?:example|instance|one thing)|in (?:addition|contrast|other words|particular|fact)"
+    r"|in (?:this|that|such) cases?|on the other hand|as a result|that is|such|which|here|mine|ours"
+    r"|the (?:latter|former|same)|another|others|neither|both (?:of them|are|were)|other than that"
+    r"|even so|after that)\b"
+)
+_POINTING_AWAY = re.compile(
+    r"\b(?:(?:fig(?:ure)?|table|(?:sub)?section|chapter|appendix|equation)s?|as follows"
+    r"|the following|(?:see|shown|described|mentioned|the) (?:above|below)|(?:above|below)$)\b"
 )
 
 
 def is_negation(word: str) -> bool:
-    return word in NEGATIONS or word.endswith("n't")
+    return word in _NEGATIONS or word.endswith("n't")
+
+
+def is_dangling(said: Sequence[str], about_one_thing: bool) -> bool:
+    """Whether it opens on a pronoun or connective that needs the sentence before it.
+
+    In texts `about_one_thing`, such as reviews, "this kettle" points at that thing instead.
+    """
+    if not any(map(str.isalpha, "".join(said))):
+        return True  # a list's number, or a rating
+    first, opening = said[0], " ".join(said[:4])
+    if first in _DEMONSTRATIVES:
+        return not (
+            _NEEDS_NO_CONTEXT.match(opening) or (about_one_thing and first in ("this", "these"))
+        )
+    return first in HE_OR_SHE | _IT_OR_THEY | _CONNECTIVES or bool(_POINTING_BACK.match(opening))
+
+
+def speaks_of_itself(said: Sequence[str]) -> bool:
+    """Whether a document announces its own content here: "this report", "we propose"."""
+    return bool(_ANNOUNCING.search(" ".join(said)))
+
+
+def points_away(said: Sequence[str]) -> bool:
+    """Whether it refers to a figure, a table or another passage."""
+    return bool(_POINTING_AWAY.search(" ".join(said)))

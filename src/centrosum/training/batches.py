@@ -13,6 +13,14 @@ from centrosum.training.softmax import Sample
 from centrosum.training.table import EncodedTable
 
 
+class Offer(NamedTuple):
+    """The tokens that each example's members offer for copying, padded with -1."""
+
+    ids: Tensor
+    usage: Tensor
+    """(sentences, time, offered, features)"""
+
+
 class Batch(NamedTuple):
     rows: Tensor
     vectors: Tensor
@@ -22,6 +30,7 @@ class Batch(NamedTuple):
     """The places of flattened `inputs` that are not padding. A mask would stall a GPU."""
     targets: Tensor
     sample: Sample | None = None
+    offer: Offer | None = None
 
 
 def make_batch(table: EncodedTable, vocabulary: Vocabulary, rows: Integers) -> Batch:
@@ -33,7 +42,7 @@ def make_batch(table: EncodedTable, vocabulary: Vocabulary, rows: Integers) -> B
     inputs[:, 0] = vocabulary.start
     positions = np.flatnonzero(time <= lengths)
     arrays = (rows.copy(), table.vectors(rows), inputs, positions, following.ravel()[positions])
-    return Batch._make([*map(torch.from_numpy, arrays), None])
+    return Batch._make([*map(torch.from_numpy, arrays), None, None])
 
 
 def blur(
@@ -49,8 +58,13 @@ def blur(
         vectors[mixed] = unit(
             vectors[mixed] + (weights.astype(np.float32)[:, None] @ neighbours)[:, 0]
         )
+    return shaken(vectors, config, random)
+
+
+def shaken(vectors: Vectors, config: TrainingConfig, random: np.random.Generator) -> Vectors:
+    """With noise added, and some set to zero."""
     if config.vector_noise:
-        lengths = random.random((len(rows), 1), np.float32) * config.vector_noise
+        lengths = random.random((len(vectors), 1), np.float32) * config.vector_noise
         vectors = unit(vectors + lengths * unit(random.standard_normal(vectors.shape, np.float32)))
-    vectors[random.random(len(rows)) < config.vector_dropout] = 0
+    vectors[random.random(len(vectors)) < config.vector_dropout] = 0
     return vectors

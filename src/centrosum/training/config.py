@@ -33,12 +33,19 @@ class Corpus:
     """How often each sentence is seen in an epoch."""
     clean: bool = False
     """Keep only whole sentences without quotations, brackets or markup, each once."""
+    written: bool = False
+    """It holds themes with their statements, as data/statements does."""
+    sentences: int = 0
+    """Read no more than so many; 0 for all."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingConfig:
     """Made by `load_config`. The values are in configs/default.yaml."""
 
+    objective: Literal["statements", "sentences"] = _key(
+        "write a cluster's statement from its centroid, or each sentence from its own vector"
+    )
     vocab: Literal["restricted", "generic", "open"] = _key(
         "the corpus's words, the generic text's too, or the encoder's word pieces"
     )
@@ -53,6 +60,7 @@ class TrainingConfig:
     domain_share: float = _key("the corpus's least share of generic data", 0, 0.99)
     min_count: int = _key("words seen less often are unknown", 1)
     max_words: int = _key("longer sentences are left out", 1)
+    statement_share: float = _key("share of the sentences that serve as statements", 0.001, 1)
     held_out: float = _key("share of the corpus kept for validation, 2,000 at most", 0, 0.5)
 
     encoder: str = _key("a built-in encoder, or a sentence-transformers model or folder")
@@ -113,6 +121,12 @@ class TrainingConfig:
         return self.devices * self.nodes * self.accumulation
 
     @property
+    def sentences_needed(self) -> int:
+        """So many give every step new examples."""
+        share = self.statement_share if self.objective == "statements" else 1
+        return round(self.max_steps * self.batch_size / share)
+
+    @property
     def folder(self) -> Path:
         if self.output:
             return Path(self.output).expanduser()
@@ -123,6 +137,10 @@ class TrainingConfig:
     def settings(self) -> dict[str, Any]:
         """The keys that decide what is learned, as JSON."""
         values = json.loads(json.dumps(asdict(self)))
+        # Runs of format 1 recorded no such keys, and must still be known for the same run.
+        for corpus in values["corpora"]:
+            for name in [name for name in ("written", "sentences") if not corpus[name]]:
+                del corpus[name]
         return {key.name: values[key.name] for key in fields(self) if not key.metadata["free"]}
 
 

@@ -10,12 +10,14 @@ import pytorch_lightning as pl
 import torch
 from torch.utils.data import DataLoader, Dataset, Sampler
 
+from centrosum.arrays import Integers
 from centrosum.errors import InputError
 from centrosum.training import softmax
 from centrosum.training.batches import Batch, blur, make_batch
 from centrosum.training.config import TrainingConfig
 from centrosum.training.encoding import ShardCache
 from centrosum.training.order import Order, hold_out
+from centrosum.training.pairs import Pairs
 from centrosum.training.shards import Text
 from centrosum.training.space import Space
 from centrosum.training.state import Progress
@@ -62,7 +64,12 @@ class SelfEncodedData(pl.LightningDataModule):
         cache = ShardCache(self.space)
         cache.fill(shards, rank, ranks)
         self.table = EncodedTable([cache.open(shard) for shard in shards])
-        pools, held_out = hold_out(self.texts, self.table.identities(), config.held_out)
+        self.pairs = None
+        if config.objective == "statements":
+            self.pairs = Pairs(self.texts, self.table, self.space, config)
+            pools, held_out = self.pairs.pools, self.pairs.held_out
+        else:
+            pools, held_out = hold_out(self.texts, self.table.identities(), config.held_out)
         self.held_out = held_out[np.argsort(self.table.lengths[held_out], kind="stable")]
         self.order = Order(
             pools, self.table.lengths, config.batch_size, config.length_buckets, config.seed
@@ -73,6 +80,8 @@ class SelfEncodedData(pl.LightningDataModule):
             )
         weights = [text.weight for text in self.texts for _ in text.shards]
         self.token_counts = self.table.token_counts(weights, len(vocabulary))
+        if self.pairs is not None:
+            self.token_counts = self.pairs.token_counts()
         self.token_counts[vocabulary.end] = self.order.examples
         worthwhile = 0 < 1.5 * config.softmax_samples < len(vocabulary)
         self._sampler = (
@@ -86,7 +95,10 @@ class SelfEncodedData(pl.LightningDataModule):
         rows = np.array_split(self.order.rows(step), config.accumulation)[cut][rank :: self.ranks]
         batch = make_batch(self.table, self.space.vocabulary, rows)
         noise = np.random.default_rng([config.seed, step, _NOISE, part])
-        batch = batch._replace(vectors=torch.from_numpy(blur(self.table, rows, config, noise)))
+        if self.pairs is None:
+            batch = batch._replace(vectors=torch.from_numpy(blur(self.table, rows, config, noise)))
+        else:
+            batch = self.pairs.with_clusters(batch, noise)
         if self._sampler is None:
             return batch
         shared = np.random.default_rng([config.seed, step, _SOFTMAX])
@@ -99,8 +111,11 @@ class SelfEncodedData(pl.LightningDataModule):
         """Ranks get equally many batches, empty if need be: no sentence is counted twice."""
         each = math.ceil(len(self.held_out) / (_VALIDATION_BATCH * self.ranks))
         mine = np.array_split(self.held_out, each * self.ranks)[self.rank :: self.ranks]
-        batches = [make_batch(self.table, self.space.vocabulary, rows) for rows in mine]
-        return DataLoader(batches, batch_size=None)  # type: ignore[arg-type]
+        return DataLoader([self.unshaken(rows) for rows in mine], batch_size=None)  # type: ignore[arg-type]
+
+    def unshaken(self, rows: Integers) -> Batch:
+        batch = make_batch(self.table, self.space.vocabulary, rows)
+        return batch if self.pairs is None else self.pairs.with_clusters(batch, None)
 
     def round_end(self) -> int:
         every = self.config.validate_every

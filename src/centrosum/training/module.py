@@ -12,7 +12,7 @@ from torchmetrics import Metric
 from centrosum.decoder.model import LstmDecoder, WordTokens
 from centrosum.training.batches import Batch
 from centrosum.training.data import SelfEncodedData
-from centrosum.training.softmax import summed_loss
+from centrosum.training.softmax import NEVER, Copies, copying_loss, summed_loss
 from centrosum.training.state import State
 
 _LAST_RATE = 0.02
@@ -75,7 +75,7 @@ class DecoderModule(pl.LightningModule):
         return State(self.progress, tensors)
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
-        parameters = list(self.decoder.parameters())
+        parameters = [weight for weight in self.decoder.parameters() if weight.requires_grad]
         groups: list[dict[str, Any]] = [
             {"params": [p for p in parameters if p.ndim > 1]},
             {"params": [p for p in parameters if p.ndim == 1], "weight_decay": 0.0},
@@ -111,12 +111,27 @@ class DecoderModule(pl.LightningModule):
         for group in self.trainer.optimizers[0].param_groups:
             group["lr"] = self.learning_rate()
 
-    def _features(self, batch: Batch) -> Tensor:
+    def _features(self, batch: Batch) -> tuple[Tensor, Copies | None]:
         features: Tensor = self.decoder(batch.vectors, batch.inputs)
-        return features.flatten(0, 1).index_select(0, batch.positions)
+        flat = features.flatten(0, 1).index_select(0, batch.positions)
+        if batch.offer is None or self.decoder.pointer is None:
+            return flat, None
+        ids, usage = batch.offer
+        distinct, places = ids.clamp(min=0).unique(return_inverse=True)
+        rows, bias = self.decoder.tokens.output_rows(distinct)
+        # Indexing would sum its gradients in no fixed order, and runs would not repeat.
+        rows = rows.index_select(0, places.flatten()).unflatten(0, places.shape)
+        bias = bias.index_select(0, places.flatten()).view_as(places)
+        logits = self.decoder.pointer(features, rows, bias, usage)
+        logits = logits.flatten(0, 1).index_select(0, batch.positions)
+        offered = ids[batch.positions // features.shape[1]]
+        return flat, Copies(
+            logits.masked_fill(offered < 0, NEVER), offered == batch.targets[:, None]
+        )
 
     def training_step(self, batch: Batch, batch_idx: int) -> Tensor:
-        loss = summed_loss(self.decoder, self._features(batch), batch.targets, batch.sample)
+        features, copies = self._features(batch)
+        loss = summed_loss(self.decoder, features, batch.targets, batch.sample, copies)
         self.training_perplexity.update(loss, len(batch.targets))
         return loss * self._loss_scale
 
@@ -132,8 +147,12 @@ class DecoderModule(pl.LightningModule):
     def validation_step(self, batch: Batch, batch_idx: int) -> None:
         loss = torch.zeros((), device=self.device)
         if len(batch.targets):
-            logits = torch.nn.functional.linear(self._features(batch), *self._output_rows)
-            loss = torch.nn.functional.cross_entropy(logits, batch.targets, reduction="sum")
+            features, copies = self._features(batch)
+            logits = torch.nn.functional.linear(features, *self._output_rows)
+            if copies is None:
+                loss = torch.nn.functional.cross_entropy(logits, batch.targets, reduction="sum")
+            else:
+                loss = copying_loss(logits, batch.targets, copies)
         self.held_out_perplexity.update(loss, len(batch.targets))
 
     def note_validation(self, perplexity: float) -> None:

@@ -66,7 +66,7 @@ def train(
                 )
             if first:
                 folder.begin(record | {"fingerprint": space.fingerprint.to_json()}, overwrite)
-            reached = within_reach(texts, config.max_steps * config.batch_size)
+            reached = within_reach(texts, config.sentences_needed)
             module = DecoderModule(decoder, SelfEncodedData(config, reached, space, Progress()))
             _fit(trainer, module, folder, callbacks)
             if first:
@@ -141,6 +141,7 @@ def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) ->
         data.space.encoder.name,
         data.space.fingerprint.to_json(),
         record | outcome,
+        () if data.pairs is None else data.pairs.common_words,
     )
     data.space.encoder.save_state(folder.path / ENCODER_STATE)
     save_checkpoint(folder.path, checkpoint, module.config.half_precision_weights)

@@ -45,6 +45,8 @@ class Text:
     generic: bool
     weight: float
     shards: tuple[Shard, ...]
+    written: bool = False
+    held_out: int = 0
 
     @property
     def rows(self) -> int:
@@ -80,7 +82,8 @@ def _sharded(source: Source, config: TrainingConfig) -> Text:
         raise InputError(
             f"{corpus.name}: no sentence of up to {config.max_words} words to train on"
         )
-    return Text(corpus.name, corpus.split, source.generic, corpus.weight, shards)
+    text = Text(corpus.name, corpus.split, source.generic, corpus.weight, shards)
+    return replace(text, written=corpus.written, held_out=source.held_out)
 
 
 def _shards(sentences: Iterator[str]) -> Iterator[Shard]:
@@ -109,7 +112,7 @@ def within_reach(texts: Sequence[Text], examples: int) -> list[Text]:
     epochs = examples / sum(text.rows * text.weight for text in texts)
     reached = []
     for text in (text for text in texts if text.weight):
-        wanted = math.ceil(len(text.shards) * min(1.0, epochs * text.weight))
+        wanted = math.ceil(len(text.shards) * min(1.0, epochs * text.weight + text.written))
         # A fixed order, so that a longer run reuses the shards of a shorter one.
         chosen = np.sort(np.random.default_rng(0).permutation(len(text.shards))[:wanted])
         part = replace(text, shards=tuple(text.shards[index] for index in chosen))

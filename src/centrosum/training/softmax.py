@@ -12,6 +12,14 @@ from centrosum.decoder.model import LstmDecoder
 
 _ROW_MULTIPLE = 64
 _IGNORED = -100
+NEVER = -1e4
+
+
+class Copies(NamedTuple):
+    """A row for each target: the pointer's logits, and which of them are for that target."""
+
+    logits: Tensor
+    hits: Tensor
 
 
 class Sample(NamedTuple):
@@ -52,7 +60,11 @@ class Sampler:
 
 
 def summed_loss(
-    decoder: LstmDecoder, features: Tensor, targets: Tensor, sample: Sample | None = None
+    decoder: LstmDecoder,
+    features: Tensor,
+    targets: Tensor,
+    sample: Sample | None = None,
+    copies: Copies | None = None,
 ) -> Tensor:
     """The negative log-likelihood of `targets`, given a row of `features` for each."""
     # oneDNN compiles and keeps a kernel for every size that it meets: gigabytes, over a run.
@@ -69,4 +81,16 @@ def summed_loss(
         logits = functional.linear(features, weight, bias + sample.corrections)
         exact = ((features * target_weight).sum(dim=1) + target_bias).to(logits.dtype)
         logits.scatter_(1, labels.clamp(min=0)[:, None], exact[:, None])
-    return functional.cross_entropy(logits, labels, ignore_index=_IGNORED, reduction="sum")
+    if copies is None:
+        return functional.cross_entropy(logits, labels, ignore_index=_IGNORED, reduction="sum")
+    return copying_loss(logits[: len(targets)], columns, copies)
+
+
+def copying_loss(logits: Tensor, columns: Tensor, copies: Copies) -> Tensor:
+    """One softmax covers both kinds of logit, and a target may be written or copied."""
+    logits, copied = logits.float(), copies.logits.float()
+    total = torch.cat([logits.logsumexp(1, keepdim=True), copied], dim=1).logsumexp(1)
+    right = torch.cat(
+        [logits.gather(1, columns[:, None]), copied.masked_fill(~copies.hits, NEVER)], 1
+    )
+    return (total - right.logsumexp(1)).sum()

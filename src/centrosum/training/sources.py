@@ -2,12 +2,15 @@
 
 import json
 import logging
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sentences
+from centrosum.corpora.written import read_themes
 from centrosum.errors import InputError
 from centrosum.files import shipped
 from centrosum.text.tokens import tidy, words
@@ -26,6 +29,8 @@ class Source:
     sentences: Iterable[str]
     generic: bool = False
     """Added by `--data generic` or `--vocab generic`, and never validated on."""
+    held_out: int = 0
+    """Of written themes: how many of the first sentences are of held-out domains."""
 
 
 def open_sources(config: TrainingConfig) -> list[Source]:
@@ -35,7 +40,11 @@ def open_sources(config: TrainingConfig) -> list[Source]:
         return sources
     barred = {tuple(words(text)) for name in config.exclude for text in load_sentences(name)}
     return [
-        replace(source, sentences=(s for s in source.sentences if tuple(words(s)) not in barred))
+        source
+        if source.corpus.written
+        else replace(
+            source, sentences=(s for s in source.sentences if tuple(words(s)) not in barred)
+        )
         for source in sources
     ]
 
@@ -67,7 +76,9 @@ def _papers(config: TrainingConfig) -> list[Source]:
 
 
 def _open(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Source:
-    path = Path(corpus.name).expanduser()
+    path = Path(os.path.expandvars(corpus.name)).expanduser()
+    if corpus.written:
+        return _written(corpus, path, config.held_out)
     if corpus.name in BENCHMARKS or corpus.name in TEXT_CORPORA:
         sentences = load_sentences(corpus.name, corpus.split)
     elif corpus.name == "examples":
@@ -80,7 +91,16 @@ def _open(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Sour
     else:
         sentences = _own_text(path, config.text_column, config.lines)
     usable = _short(map(tidy, sentences), config.max_words)
-    return Source(corpus, _clean(usable) if corpus.clean else usable, generic)
+    usable = _clean(usable) if corpus.clean else usable
+    return Source(corpus, islice(usable, corpus.sentences or None), generic)
+
+
+def _written(corpus: Corpus, path: Path, share: float) -> Source:
+    """Each statement, followed by its comments."""
+    themes = sorted(read_themes(path), key=lambda theme: not theme.is_held_out(share))
+    rows = [(theme.statement, *theme.comments) for theme in themes]
+    held_out = sum(len(row) for row, t in zip(rows, themes, strict=True) if t.is_held_out(share))
+    return Source(corpus, (text for row in rows for text in row), held_out=held_out)
 
 
 def _is_benchmark(path: Path) -> bool:

@@ -1,7 +1,7 @@
 """The encoder, vocabulary and first weights that a run starts from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -18,6 +18,8 @@ from centrosum.training.config import SIZES, TrainingConfig, init_folder
 from centrosum.training.encoders import ensure_built
 from centrosum.training.shards import Text, count_words
 
+_POINTER_SIZE = 48
+
 
 @dataclass(frozen=True)
 class Space:
@@ -27,6 +29,8 @@ class Space:
     fingerprint: Fingerprint
     vocabulary: Vocabulary
     table: Vectors | None = None
+    common_words: tuple[str, ...] = ()
+    """Those of the checkpoint that the run starts from."""
 
     @property
     def words(self) -> list[str] | None:
@@ -49,10 +53,18 @@ def build_decoder(
         table_size=0 if space.table is None else space.table.shape[1],
         **{name: getattr(config, name) for name in SIZES},
     )
+    if config.objective == "statements":
+        shape = replace(shape, pointer_size=(start and start.shape.pointer_size) or _POINTER_SIZE)
     torch.manual_seed(config.seed)
     decoder = LstmDecoder(shape, space.table, config.dropout)
     if start:
-        decoder.load_state_dict({name: torch.tensor(w) for name, w in start.weights.items()})
+        # Either of the two may lack a pointer.
+        weights = {name: torch.tensor(weight) for name, weight in start.weights.items()}
+        decoder.load_state_dict(weights, strict=False)
+        # Statements use few words, and tuning on them would unlearn all the others.
+        decoder.tokens.requires_grad_(config.objective == "sentences" or space.table is None)
+    common = start.common_words if start else ()
+    space = replace(space, common_words=common)
     return space, decoder
 
 

@@ -15,7 +15,12 @@ _SHIPPED_SPACE = ("minilm", "minilm-int8", "all-MiniLM-L6-v2")
 class Method:
     abstractive: bool
     selector: str | None
-    """None is the mode's default, which chooses by consensus."""
+    """None is the default, which finds themes."""
+    plain: bool = False
+    clusters: int | None = None
+    bandwidth: float | None = None
+    document_vector: str = "average"
+    summary_vector: str = "average"
 
 
 def resolve(
@@ -28,7 +33,10 @@ def resolve(
     clusters: int | None,
     bandwidth: float | None,
     beam: int | None,
+    vectors: tuple[str, str],
 ) -> Method:
+    for whole, choice in zip(("document", "summary"), vectors, strict=True):
+        require_choice(f"{whole} vector", choice, ("average", "text"))
     require_choice("mode", mode or "abstractive", ("abstractive", "extractive"))
     require_choice("decoding", decoding, ("grounded", "plain"))
     require_count("clusters", clusters)
@@ -50,7 +58,8 @@ def resolve(
         raise InputError(f"decoding options do not apply: {obstacle}")
     if decoding == "plain":
         selector = selector or "kmeans"
-    return Method(obstacle is None, None if selector == "consensus" else selector)
+    selector = None if selector == "consensus" else selector
+    return Method(obstacle is None, selector, decoding == "plain", clusters, bandwidth, *vectors)
 
 
 def budget(words: int | None, sentences: int | None) -> Budget:

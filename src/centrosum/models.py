@@ -1,0 +1,120 @@
+"""The encoder, the decoder and the traits, opened together and known to share one space."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from centrosum.arrays import Vectors, unit
+from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpoint
+from centrosum.decoder.members import MOST_MEMBERS
+from centrosum.decoder.runtime import Runtime
+from centrosum.decoder.statements import BEAM, StatementWriter
+from centrosum.decoder.vocabulary import PieceVocabulary, WordVocabulary
+from centrosum.encoders import load_encoder
+from centrosum.encoders.base import Encoder
+from centrosum.encoders.fingerprint import Fingerprint, fingerprint
+from centrosum.encoders.pieces import PieceMean
+from centrosum.errors import InputError
+from centrosum.themes import check
+from centrosum.themes.cluster import Cluster
+from centrosum.themes.space import Space
+from centrosum.themes.statement import Statement
+from centrosum.themes.traits import TraitModel
+
+Encode = Callable[[Sequence[str]], Vectors]
+
+_ENCODED_PER_REPORT = 1024
+_EXAMINED = 6
+_CORE = 0.8
+
+
+@dataclass(frozen=True)
+class Models:
+    encoder: Encoder
+    traits: TraitModel
+    writer: StatementWriter | None
+    beam: int | None = None
+
+    def remembering(self, report: Callable[[int, int], None]) -> Encode:
+        """Encodes no text twice, for as long as it is kept."""
+        known: dict[str, Vectors] = {}
+
+        def encode(texts: Sequence[str]) -> Vectors:
+            new = sorted({*texts} - known.keys(), key=lambda text: (len(text), text))
+            is_input = not known or len(new) > _ENCODED_PER_REPORT
+            for start in range(0, len(new), _ENCODED_PER_REPORT):
+                part = new[start : start + _ENCODED_PER_REPORT]
+                known.update(zip(part, self.encoder.encode(part), strict=True))
+                if is_input:
+                    report(start + len(part), len(new))
+            vectors = np.array([known[text] for text in texts], np.float32)
+            return vectors.reshape(len(texts), self.encoder.dimension)
+
+        return encode
+
+    def cheap(self, sample: Sequence[str]) -> Encode:
+        """Encoders without word pieces are cheap already."""
+        pieces = self.encoder.word_pieces()
+        return (self.encoder if pieces is None else PieceMean(pieces, sample)).encode
+
+    def examine(self, space: Space, clusters: Sequence[Cluster]) -> list[list[check.Verdict]]:
+        """Decode the centroid of each cluster's core, and measure the likeliest drafts."""
+        several = [cluster for cluster in clusters if len(cluster.members) > 1]
+        if self.writer is None or not several:
+            return [[] for _ in clusters]
+        cores = [cluster.core(_CORE, MOST_MEMBERS) for cluster in several]
+        centroids = unit([space.all.vectors[rows].sum(axis=0) for rows in cores])
+        members = [[space.all.texts[row] for row in rows] for rows in cores]
+        drafts = self.writer.write(centroids, members, self.beam or BEAM)
+        likeliest = [[check.Written(*draft) for draft in some[:_EXAMINED]] for some in drafts]
+        found = dict(zip(several, check.examine(space, several, likeliest), strict=True))
+        return [found.get(cluster, []) for cluster in clusters]
+
+    def write(self, space: Space, clusters: Sequence[Cluster]) -> list[list[Statement]]:
+        """Each cluster's statements that pass the check, best first."""
+        return [check.passed(space, verdicts) for verdicts in self.examine(space, clusters)]
+
+
+def open_models(
+    encoder: str | Encoder | None,
+    folder: Path | None,
+    writes: bool,
+    english: bool,
+    beam: int | None,
+) -> Models:
+    """A checkpoint's `folder` brings its own encoder."""
+    checkpoint = None if folder is None else load_checkpoint(folder)
+    state = None
+    if folder and checkpoint and encoder in (None, checkpoint.encoder):
+        encoder = checkpoint.encoder
+        state = folder / ENCODER_STATE if (folder / ENCODER_STATE).is_dir() else None
+    if not isinstance(encoder, Encoder):
+        from centrosum.training.encoders import ensure_built
+
+        ensure_built(str(encoder), state)
+        encoder = load_encoder(str(encoder), state)
+    space = fingerprint(encoder)
+    if checkpoint and not space.matches(Fingerprint.from_json(checkpoint.fingerprint)):
+        other = "a different build of it" if encoder.name == checkpoint.encoder else encoder.name
+        raise InputError(
+            f"{folder}: this checkpoint was trained for the encoder '{checkpoint.encoder}' "
+            f"and cannot decode vectors from {other}"
+        )
+    writer = _writer(checkpoint, encoder, folder) if checkpoint and writes else None
+    return Models(encoder, TraitModel.load(space.probes, english, space.unrelated), writer, beam)
+
+
+def _writer(checkpoint: Checkpoint, encoder: Encoder, folder: Path | None) -> StatementWriter:
+    shape, weights, common = checkpoint.shape, checkpoint.weights, checkpoint.common_words
+    if checkpoint.words is not None:
+        return StatementWriter(
+            Runtime(shape, weights, None), WordVocabulary(checkpoint.words), common
+        )
+    if (pieces := encoder.word_pieces()) is None:
+        raise InputError(
+            f"{folder}: an open vocabulary needs word pieces, and {encoder.name} has none"
+        )
+    vocabulary = PieceVocabulary(pieces.tokenizer)
+    return StatementWriter(Runtime(shape, weights, pieces.table), vocabulary, common)

@@ -1,0 +1,53 @@
+"""One to three words that name a theme's subject."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from centrosum.text.tokens import STOP_WORDS, stem, words
+from centrosum.themes.space import Space
+
+_LONGEST = 3
+_IN_STATEMENT = 1.6
+_PHRASE_GAIN = 1.5
+_SHARED_BY_ALL = 0.8
+_TAKEN = 0.2
+
+
+def _phrases(text: str) -> Iterator[tuple[str, ...]]:
+    said = words(text)
+    for size in range(1, _LONGEST + 1):
+        for start in range(len(said) - size + 1):
+            phrase = tuple(said[start : start + size])
+            if STOP_WORDS.isdisjoint((phrase[0], phrase[-1])) and not phrase[0].isdigit():
+                yield phrase
+
+
+def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[str]) -> str:
+    """The phrase that most members use, few others do, and that tends to be a subject.
+
+    `taken` are the labels of other themes on the same side.
+    """
+    spellings = Counter(phrase for text in (statement, *members) for phrase in {*_phrases(text)})
+    users: Counter[tuple[str, ...]] = Counter()
+    for phrase, count in spellings.items():
+        users[tuple(map(stem, phrase))] += count
+    stated = {*map(stem, words(statement))}
+    others = {tuple(map(stem, words(name))) for name in taken}
+
+    def merit(phrase: tuple[str, ...]) -> tuple[float, int, tuple[str, ...]]:
+        roots = tuple(map(stem, phrase))
+        content = [root for word, root in zip(phrase, roots, strict=True) if word not in STOP_WORDS]
+        share = users[roots] / (1 + len(members))
+        elsewhere = max(0, min(space.uses[root] for root in content) - users[roots]) / len(space)
+        score = max(
+            share - _SHARED_BY_ALL * elsewhere / max(0.1, 1 - len(members) / len(space)), share / 20
+        )
+        subject = [space.model.subjectness(root) for root in content]
+        score *= (max(subject) + sum(subject) / len(subject)) ** 1.5
+        score *= _PHRASE_GAIN if len(content) == len(phrase) > 1 and users[roots] > 1 else 1
+        score *= _IN_STATEMENT if stated.issuperset(roots) else 1
+        return score * (_TAKEN if roots in others else 1), spellings[phrase], phrase
+
+    return " ".join(
+        max(spellings, key=merit, default=words(statement)[:_LONGEST] or [statement[:20]])
+    )

@@ -1,0 +1,66 @@
+"""What may stand for a cluster: a checked sentence of the decoder's, or else its best quote."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from centrosum.arrays import Integers, Vectors, best_first, unit
+from centrosum.summary import Kind
+from centrosum.themes.cluster import Cluster
+from centrosum.themes.space import Space
+from centrosum.themes.theme import Theme
+from centrosum.themes.traits import FILLER, STORY, WHOLE
+
+EXAMPLES = 12
+_HERDED_FROM = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    text: str
+    kind: Kind
+    own: Vectors
+    cluster: Cluster
+
+    def as_theme(self, space: Space, merged: Sequence[Cluster] = ()) -> Theme:
+        """`merged` are other clusters that make the same point."""
+        others = (text for cluster in merged for text in examples(space, cluster, EXAMPLES // 2))
+        return Theme(self.text, (*examples(space, self.cluster), *others), self.kind)
+
+
+def quote_merits(space: Space, rows: Integers) -> Vectors:
+    """How well each sentence would read alone on a slide, whatever it is about."""
+    weights, traits = space.weights, space.all.traits.take(rows)
+    lengths = np.array([space.all.texts[row].count(" ") + 1 for row in rows.tolist()])
+    return np.asarray(
+        weights.quote_whole * traits.form[:, WHOLE]
+        + weights.quote_statement * np.log(traits.statement + 1e-3)
+        - weights.quote_length * np.log(lengths.clip(8))
+        - weights.quote_story * (traits.kind[:, STORY] + traits.kind[:, FILLER]),
+        np.float32,
+    )
+
+
+def quotes(space: Space, cluster: Cluster, count: int = 1) -> list[Statement]:
+    rows, found = cluster.members, space.all
+    scores = found.own[rows] @ cluster.centroid + quote_merits(space, rows)
+    scores -= space.weights.quote_side * abs(found.traits.leaning[rows] - cluster.leaning)
+    return [
+        Statement(found.texts[row], "extracted", found.own[row], cluster)
+        for row in rows[best_first(scores)[:count]].tolist()
+    ]
+
+
+def examples(space: Space, cluster: Cluster, count: int = EXAMPLES) -> tuple[str, ...]:
+    """Members whose mean comes nearest to the centroid, so that a few stand for all."""
+    rows = cluster.members[:_HERDED_FROM]
+    places = space.all.places[rows]
+    chosen: list[int] = []
+    total = np.zeros_like(cluster.centroid)
+    for _ in range(min(count, len(rows))):
+        cosines = unit(total + places) @ cluster.centroid
+        cosines[chosen] = -np.inf
+        chosen.append(int(cosines.argmax()))
+        total += places[chosen[-1]]
+    return tuple(space.all.texts[row] for row in rows[chosen])

@@ -1,0 +1,110 @@
+"""Every number that shapes the themes. `benchmarks/tune.py` tunes them on validation data."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Weights:
+    # Placing sentences
+    turn: float = 0.5
+    """How far vectors are turned by the learned map."""
+    wording: float = 0.3
+    """The weight of shared rare words, beside a vector's 1."""
+    centring_prior: float = 5.0
+    """A group's mean counts as if so many zero vectors were in it, for a small group's sake."""
+    opposition: float = 0.4
+    """What plain praise and plain complaint lose in likeness."""
+    neighbour_share: float = 0.04
+    most_neighbours: int = 10
+    """For every 1,500 sentences."""
+    smoothing: float = 0.5
+    """The share of a sentence's place that its neighbours decide."""
+    filler: float = 0.5
+    """The probability from which a sentence is a non-answer."""
+    verdict: float = 0.5
+    """The probability from which a sentence is a bare verdict."""
+
+    # Clusters, and the themes chosen from them
+    linkage: float = 0.55
+    """The mean likeness down to which clusters merge."""
+    least_share: float = 0.01
+    """Of the records, for a theme where no length is given."""
+    story_cost: float = 0.8
+    """How much less a sentence that makes no point counts towards choosing its theme."""
+    same_point: float = 0.8
+    """The likeness from which two statements repeat each other."""
+    same_subject: float = 0.5
+    """The likeness from which a praise and a complaint are counterparts."""
+
+    # Assignment
+    membership: float = 0.5
+    """The likeness from which a sentence belongs to a theme."""
+    statement_pull: float = 0.25
+    """The weight of a theme's statement, beside its examples' 1."""
+    other_side: float = 0.35
+    """A sentence never joins a theme if their leanings multiply to less than minus this."""
+    adoption: float = 0.8
+    """The likeness from which a theme takes a whole cluster."""
+    plain_adoption: float = 0.35
+    """The same for a theme without examples, such as a query."""
+    plain_membership: float = 0.4
+
+    # The check of a written statement
+    check: tuple[float, ...] = (
+        -2,
+        -1.5,
+        -0.2,
+        0,
+        5,
+        1,
+        0,
+        1.5,
+        0,
+        -0.5,
+        0,
+        1,
+        0,
+        -1,
+        -1,
+        0,
+        0,
+        0,
+        -1,
+        0,
+        0,
+    )
+    """A constant, and a weight for each of `check.Measures`: the log-odds that it is usable."""
+    pass_mark: float = 0.0
+    most_surprise: float = 2.0
+
+    # Quotes, by the share of a cosine that each is worth
+    quote_whole: float = 0.35
+    quote_statement: float = 0.02
+    quote_length: float = 0.1
+    quote_side: float = 0.15
+    quote_story: float = 0.2
+
+    # How much more, or less, a sentence counts in a summary of so many words
+    personal: float = 0.4
+    opinion: float = 0.6
+    brevity: float = 0.6
+    centrality: float = 1.8
+    announcing: float = 4.0
+    opening: float = 7.0
+    closing: float = 5.0
+
+    # Gains and costs in such a summary, in expected matches with a good one's words and pairs
+    speaks_for: float = 0.5
+    """The cosine to its centroid from which a quote stands for a whole cluster."""
+    word_cost: float = 0.14
+    central_word_gain: float = 0.15
+    well_placed_word_gain: float = 0.08
+    reach_gain: float = 0.15
+    flaw_cost: float = 0.13
+    prose_flaw_cost: float = 0.35
+    personal_word_cost: float = 0.45
+    written_gain: float = 0.5
+    same_meaning: float = 0.83
+    same_news: float = 0.65
+    """The same, between documents that tell one story."""
+    same_words: float = 0.75
