@@ -1,12 +1,14 @@
 import io
 import shutil
+import textwrap
 
 import needs
 import pytest
 
 from centrosum.errors import InputError
 from centrosum.files import shipped
-from centrosum.readers import read_documents
+from centrosum.readers import limits, read_documents
+from centrosum.text.splitting import split_sentences
 
 FIRST = "The café by the harbour reopened in May after a long refit."
 SECOND = "Its owners say that trade has doubled since the ferry’s timetable changed."
@@ -137,9 +139,42 @@ def test_word_documents(sentences):
         sentences("a.docx", stream.getvalue()[:2000])
 
 
-def as_pdf(*pages, password=None):
-    """Each page is a list of (font, size, text), set one below the other."""
+def as_docx(build):
+    build(document := needs.module("docx").Document())
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def test_a_word_table_that_holds_the_text(sentences):
+    def build(document):
+        document.add_paragraph("We asked everyone.")
+        rows = [("Flat", "What did you make of it?"), *(("Top floor", each) for each in PROSE)]
+        table = document.add_table(0, 2)
+        for row in [*rows, ("Cellar", "Too cold")]:
+            for cell, text in zip(table.add_row().cells, row, strict=True):
+                cell.text = text
+
+    assert sentences("a.docx", as_docx(build)) == ["We asked everyone.", *PROSE, "Too cold"]
+
+
+@pytest.mark.parametrize("mark", ["hidden", "strike", "double_strike"])
+def test_word_runs_that_a_reader_does_not_see(sentences, mark):
+    def build(document):
+        setattr(document.styles.add_style("Gone", 2).font, mark, True)
+        document.styles.add_style("Also Gone", 2).base_style = document.styles["Gone"]
+        paragraph = document.add_paragraph("It is ", document.styles.add_style("Barcode Source", 1))
+        setattr(paragraph.add_run("not ").font, mark, True)
+        paragraph.add_run("never ", "Also Gone")
+        setattr(paragraph.add_run("safe.", "Gone").font, mark, False)
+        document.add_paragraph("This is code.", document.styles.add_style("Source Code", 1))
+
+    assert sentences("a.docx", as_docx(build)) == ["It is safe."]
+
+
+def as_pdf(*pages, password=None, columns=1, matrix="1 0 0 1"):
+    """Each page is a list of (font, size, text), set row by row."""
     pypdf = needs.module("pypdf")
+    needs.module("pdfminer")
     name, dictionary = pypdf.generic.NameObject, pypdf.generic.DictionaryObject
     writer = pypdf.PdfWriter()
     for lines in pages:
@@ -149,7 +184,8 @@ def as_pdf(*pages, password=None):
             fonts[name(f"/{font}")] = dictionary(
                 {name(f"/{key}"): name(f"/{value}") for key, value in entries.items()}
             )
-            place = f"BT /{font} {size} Tf 50 {750 - 14 * number} Td ({text}) Tj ET\n"
+            x, y = 50 + 180 * (number % columns), 750 - 14 * (number // columns)
+            place = f"q {matrix} 0 0 cm BT /{font} {size} Tf {x} {y} Td ({text}) Tj ET Q\n"
             content += place.encode("cp1252")
         page[name("/Resources")] = dictionary({name("/Font"): fonts})
         stream = pypdf.generic.ContentStream(None, writer)
@@ -161,7 +197,7 @@ def as_pdf(*pages, password=None):
     return saved.getvalue()
 
 
-def test_pdf_pages_are_joined_without_their_furniture(sentences):
+def test_pdf_pages_are_joined_without_their_furniture(sentences, read):
     def page(number, *lines):
         body = [line if isinstance(line, tuple) else ("Helvetica", 11, line) for line in lines]
         return [
@@ -188,10 +224,42 @@ def test_pdf_pages_are_joined_without_their_furniture(sentences):
         ),
     )
     assert sentences("a.pdf", data) == PROSE
+    [document] = read("a.pdf", data)
+    assert [document.page_at(each.start) for each in split_sentences(document)] == [1, 1, 2]
+    assert document.page_at(document.text.index("ferry")) == 2
+    assert document.page_at(document.text.index("ferry") - 2) == 1
 
 
-def test_a_pdf_printed_by_a_browser(sentences):
-    needs.module("pypdf")
+def test_blank_pdf_pages_are_counted(read):
+    [document] = read(
+        "a.pdf", as_pdf([], [("Helvetica", 11, FIRST)], [], [("Helvetica", 11, THIRD)])
+    )
+    assert [document.page_at(each.start) for each in split_sentences(document)] == [2, 4]
+
+
+@pytest.mark.parametrize("matrix", ["1 0 0 1", "0 1 -1 0", "0 -1 1 0"])
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_pdf_columns_drawn_row_by_row(sentences, columns, matrix):
+    lines = textwrap.wrap(" ".join(PROSE), 36)
+    assert len(lines) == 6
+    rows = 6 // columns
+    drawn = [("Helvetica", 9, line) for row in range(rows) for line in lines[row::rows]]
+    assert sentences("a.pdf", as_pdf(drawn, columns=columns, matrix=matrix)) == PROSE
+
+
+def test_a_pdf_that_unpacks_too_far(read, monkeypatch):
+    writer = needs.module("pypdf").PdfWriter(io.BytesIO(as_pdf([("Helvetica", 11, "a " * 9999)])))
+    writer.pages[0].compress_content_streams()
+    writer.encrypt("", "owner", algorithm="AES-256")
+    writer.write(stream := io.BytesIO())
+    monkeypatch.setattr(limits, "MAX_MARKUP_BYTES", 10_000)
+    with pytest.raises(InputError, match="decompresses to more than the limit"):
+        read("a.pdf", stream.getvalue())
+
+
+@pytest.mark.parametrize("style", ["columns: 2", "columns: 3; text-align: justify"])
+def test_a_pdf_printed_by_a_browser(sentences, style):
+    needs.module("pdfminer")
     playwright = needs.module("playwright.sync_api")
     program = shutil.which("chromium") or needs.unavailable("chromium is not on the PATH")
     reviews = [document.text for document in read_documents([shipped("examples", "reviews.csv")])]
@@ -199,9 +267,7 @@ def test_a_pdf_printed_by_a_browser(sentences):
     with playwright.sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=program).new_page()
         body = "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
-        page.set_content(
-            f'<title>News</title><h1>Busy again</h1><div style="columns: 2">{body}</div>'
-        )
+        page.set_content(f'<title>News</title><h1>Busy again</h1><div style="{style}">{body}</div>')
         data = page.pdf(display_header_footer=True, margin={"top": "2cm", "bottom": "2cm"})
     assert sentences("a.pdf", data) == sentences("a.txt", "\n\n".join(paragraphs))
 

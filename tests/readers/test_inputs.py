@@ -114,7 +114,7 @@ def test_bombs_are_refused(read, monkeypatch):
 
 
 def test_a_missing_extra_is_named(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    monkeypatch.setitem(sys.modules, "pdfminer", None)
     with pytest.raises(InputError, match=r"a\.pdf: reading PDF needs the 'documents' extra"):
         read("a.pdf", b"%PDF-1.4")
 

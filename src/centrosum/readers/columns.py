@@ -1,7 +1,7 @@
 """Which column holds the text, and how a row becomes a document."""
 
 import re
-import sys
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import cast
@@ -19,14 +19,26 @@ _TEXT_NAMES = frozenset(
     "message article document sentence response answer opinion tweet post fulltext".split()
 )
 # What spreadsheets, databases and pandas write in place of a missing value.
-_MISSING = frozenset(["nan", "null", "none", "n/a", "#n/a", "na", "<na>", "nat", "\\n", "-", "--"])
+_MISSING = frozenset(
+    r"nan null none n/a na <na> nat \n - -- #n/a #ref! #value! #name? #div/0! #num! #null! #spill! "
+    "#calc! #error! #field! #blocked! #connect! #busy! #unknown! #getting_data".split()
+)
+# Feeds wrap a field's value in an object of its own: "content.label".
+_WRAPPER = re.compile(r"\.(?:label|value|rendered|\$t|_)$")
+_SPEAKER = ("speaker", "speakername")
+_UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\u0e00-\u0e7f]{1,2}|[^\W\d_]{2,}")
 _NOT_PROSE = re.compile(r"\S*[/@_\\]\S*|[\x21-\x7e]*\d[\x21-\x7e]*|[\[{].*[\]}]")
 
 
+def leaf(name: str) -> str:
+    """A nested field's own name."""
+    return _WRAPPER.sub("", name).rpartition(".")[2] or name
+
+
 def is_text_name(name: str) -> bool:
-    name = key(name.rpartition(".")[2] or name)
+    name = key(leaf(name))
     return name in _TEXT_NAMES or name.removesuffix("s") in _TEXT_NAMES
 
 
@@ -51,7 +63,7 @@ def cell_text(value: object) -> str:
 
 
 def is_missing(cell: str) -> bool:
-    return not cell or cell.isspace() or (len(cell) < 8 and cell.strip().lower() in _MISSING)
+    return not cell or cell.isspace() or (len(cell) < 14 and cell.strip().lower() in _MISSING)
 
 
 def count_words(cell: str) -> int:
@@ -60,26 +72,76 @@ def count_words(cell: str) -> int:
     return 0 if _NOT_PROSE.fullmatch(cell) else len(_WORD.findall(cell))
 
 
-def choose_columns(
-    names: tuple[str, ...], sample: Sequence[Sequence[str]], request: Request
-) -> tuple[int, int | None]:
-    """The positions of the text column and of the group column, if there is one."""
-    by = request.group_by
-    group = None if by is None else find_column(by, names, (), request.source)
-    if request.text_column is not None:
-        text = find_column(request.text_column, names, (), request.source)
-        values = "".join(row[text] for row in sample if text < len(row)).strip()
-        if values and not any(map(str.isalpha, values)):
-            raise request.refusal(
-                f"the column '{names[text]}' holds no words; the columns are {listed(names)}"
+class Table:
+    """A table's chosen columns, which turn each of its rows into a document."""
+
+    def __init__(
+        self,
+        names: tuple[str, ...],
+        questions: tuple[str, ...],
+        sample: Sequence[Sequence[str]],
+        request: Request,
+    ) -> None:
+        self.names, self._questions, self._request = names, questions, request
+        self._group_at = None if request.group_by is None else self._find(request.group_by)
+        self.text_at = self._choose_text(sample)
+        self._speaker_at = next((at for at, n in enumerate(names) if key(n) in _SPEAKER), None)
+        self.used = {self.text_at, self._group_at, self._speaker_at}
+        self._groups: dict[str, str] = {}
+        self._rows = self._empty = 0
+
+    def documents(self, number: int, row: Sequence[str], cells: Sequence[object]) -> list[Document]:
+        """The row's document, unless it has no text and records are not being kept."""
+        text, keep = _at(row, self.text_at), self._request.keep_records
+        self._rows += 1
+        if is_missing(text):
+            text = ""
+            self._empty += 1
+            if not keep:
+                return []
+        group = None if self._group_at is None else self._group(_at(row, self._group_at))
+        record = Record(self.names, tuple(cells), self._questions) if keep else None
+        speaker = "" if self._speaker_at is None else whole(_at(row, self._speaker_at).strip())
+        turns = ((0, speaker),) if speaker else ()
+        return [Document(whole(text), self._request.source, number, group, None, record, (), turns)]
+
+    def report(self) -> None:
+        # Where no record has any, the summarizer's own refusal says so.
+        if 0 < self._empty < self._rows:
+            column = listed([self.names[self.text_at]]) or "the text column"
+            self._request.warn(f"no text in {column} for {self._empty:,} of {self._rows:,} records")
+
+    def _group(self, cell: str) -> str:
+        """Names that differ only in spacing or Unicode form are one, spelled as it first was."""
+        if cell not in self._groups:
+            name = unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", whole(cell)).split()))
+            same = unicodedata.normalize("NFKC", name)
+            self._groups[cell] = self._groups.setdefault(same, name or BLANK_GROUP)
+        return self._groups[cell]
+
+    def _find(self, name: str) -> int:
+        return find_column(name, self.names, self._questions, self._request.source)
+
+    def _choose_text(self, sample: Sequence[Sequence[str]]) -> int:
+        known = f"the columns are {listed(self.names, self._questions)}"
+        if self._request.text_column is not None:
+            at = self._find(self._request.text_column)
+            values = "".join(_at(row, at) for row in sample).strip()
+            if values and not any(map(str.isalpha, values)):
+                raise self._request.refusal(
+                    f"the column '{self.names[at]}' holds no words; {known}"
+                )
+            return at
+        found = [0] if len(self.names) == 1 else _likely_text(self.names, sample, self._group_at)
+        if len(found) != 1:
+            raise self._request.refusal(
+                f"say which column holds the text with --text-column; {known}"
             )
-        return text, group
-    found = [0] if len(names) == 1 else _likely_text(names, sample, group)
-    if len(found) != 1:
-        raise request.refusal(
-            f"say which column holds the text with --text-column; the columns are {listed(names)}"
-        )
-    return found[0], group
+        return found[0]
+
+
+def _at(row: Sequence[str], position: int) -> str:
+    return row[position] if position < len(row) else ""
 
 
 def _likely_text(
@@ -103,15 +165,7 @@ def _likely_text(
     return [index for index in leading if index in prose or words[index] * 4 >= most or not prose]
 
 
-def make_document(
-    text: str, row: int | None, group: str | None, request: Request, record: Record | None = None
-) -> Document:
-    if group is not None:
-        group = sys.intern(_whole(" ".join(group.split()))) or BLANK_GROUP
-    return Document(_whole(text), request.source, row, group, None, record)
-
-
-def _whole(text: str) -> str:
+def whole(text: str) -> str:
     """JSON and Python can hold half of a surrogate pair, which no encoder or file will take."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
@@ -132,15 +186,17 @@ def record_documents(
     if not names:
         return
     sample = [[cell_text(record.get(name)) for name in names] for record in head[:SAMPLE_ROWS]]
-    text_at, group_at = choose_columns(names, sample, request)
-    for row, record in enumerate(chain(head, records), first_row):
-        text = cell_text(_field(record, names[text_at]))
-        if request.keep_records or not is_missing(text):
-            group = None if group_at is None else cell_text(_field(record, names[group_at]))
-            kept = None
-            if request.keep_records:
-                kept = Record(names, tuple(_field(record, name) for name in names))
-            yield make_document("" if is_missing(text) else text, row, group, request, kept)
+    table = Table(names, tuple(map(leaf, names)), sample, request)
+    # Most fields of a wide record are never looked at.
+    needed = [at for at in range(len(names)) if request.keep_records or at in table.used]
+    for number, record in enumerate(chain(head, records), first_row):
+        cells: list[object] = [None] * len(names)
+        row = [""] * len(names)
+        for at in needed:
+            cells[at] = _field(record, names[at])
+            row[at] = cell_text(cells[at])
+        yield from table.documents(number, row, cells)
+    table.report()
 
 
 def _field(record: Mapping[str, object], name: str) -> object:

@@ -9,6 +9,7 @@ from centrosum.errors import InputError, first_line
 from centrosum.readers import delimited, limits
 from centrosum.readers.decoding import decode
 from centrosum.readers.request import Request
+from centrosum.readers.transcript import with_turns
 from centrosum.text.document import Document
 
 _TEXT_FORMATS = {
@@ -17,22 +18,29 @@ _TEXT_FORMATS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".csv", ".tsv", ".tab"), "delimited"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "records"),
+    **dict.fromkeys((".vtt", ".srt"), "subtitles"),
 }
-_BINARY_FORMATS = {".pdf": "pdf", ".docx": "docx", ".xlsx": "xlsx", ".xlsm": "xlsx"}
-_TABLES = ("delimited", "records", "xlsx")
+_BINARY_FORMATS = {
+    ".pdf": "pdf",
+    ".docx": "docx",
+    ".xlsx": "xlsx",
+    ".xlsm": "xlsx",
+    ".parquet": "parquet",
+}
+_TABLES = ("delimited", "records", "xlsx", "parquet")
 _CODE = frozenset(
     ".py .js .ts .css .sh .c .h .cpp .java .rs .go .sql .yaml .yml .toml .ini .svg .ipynb".split()
 )
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file; save it as DOCX or XLSX",
     b"{\\rtf": "an RTF file; save it as DOCX or plain text",
-    b"PAR1": "a Parquet file; save it as CSV, or pass it from Python as a data frame",
     b"\x1f\x8b": "compressed twice; decompress it first",
 }
 _SNIFFED = 200_000
 _HTML_START = re.compile(
     r"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html)", re.I | re.S
 )
+_SUBTITLES_START = re.compile(r"WEBVTT\b|\d+ *\n[\d:.,]+ *--> *[\d:.,]+")
 _MARKDOWN_MARK = re.compile(r"^(?:#{1,6} \w|```)", re.MULTILINE)
 
 
@@ -47,26 +55,30 @@ def read_data(data: bytes, suffix: str, in_folder: bool, request: Request) -> It
         raise request.refusal(
             f"not a table, so it has no column '{request.group_by}'; --per-file groups by file"
         )
-    if form in ("html", "markdown") and len(data) > limits.MAX_MARKUP_BYTES:
+    if form in ("html", "markdown", "subtitles") and len(data) > limits.MAX_MARKUP_BYTES:
         raise request.refusal(f"larger than the limit of {limits.size(limits.MAX_MARKUP_BYTES)}")
     return _guarded(str(form), content, request)
 
 
 def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Document]:
     try:
-        yield from import_module(f"centrosum.readers.{form}").read(content, request)
+        yield from map(
+            with_turns, import_module(f"centrosum.readers.{form}").read(content, request)
+        )
     except InputError:
         raise
     except Exception as error:
         if isinstance(content, str):
             raise
-        # The PDF and Office libraries raise errors of every type on a damaged file.
+        # The PDF, Office and Parquet libraries raise errors of every type on a damaged file.
         raise request.refusal(f"damaged {form.upper()} file ({first_line(error, 100)})") from error
 
 
 def _binary_format(data: bytes, suffix: str, request: Request) -> str | None:
     if data.startswith(b"%PDF-") or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
         return "pdf"
+    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+        return "parquet"
     if data.startswith(b"PK\x03\x04"):
         from centrosum.readers.office import office_format
 
@@ -88,6 +100,8 @@ def _text_format(text: str, suffix: str, request: Request) -> str:
         return "html"
     if suffix == ".xml" or head.startswith("<?xml"):
         raise request.refusal("XML is not read; save its text as plain text, CSV or JSON")
+    if _SUBTITLES_START.match(head):
+        return "subtitles"
     if _is_json(head):
         return "records"
     if delimited.is_table(head, request):

@@ -53,7 +53,9 @@ def read(text: str, request: Request) -> Iterator[Document]:
         return
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
     # Its text has lost the page's structure, so it only decides which blocks stay.
-    main = _key(trafilatura.extract(tree, include_comments=False, favor_recall=True) or "")
+    main = _key(_peer_articles(tree)) + _key(
+        trafilatura.extract(tree, include_comments=False, favor_recall=True) or ""
+    )
     kept = list(_within(blocks, main))
     # It finds next to nothing on a page of short reviews, which it takes for comments.
     enough = sum(len(block.text) for block in kept if not block.level) >= _SHORTEST_ARTICLE
@@ -90,6 +92,17 @@ def _prune(tree: Any) -> None:
     for element in tree.xpath(_NEVER_PROSE) + named:
         if element.getparent() is not None:
             element.drop_tree()
+
+
+def _peer_articles(tree: Any) -> str:
+    """The text of a page's articles, if none of them is the page's own: trafilatura keeps one."""
+    outermost = (
+        "//article[not(ancestor::article or ancestor-or-self::*[contains(@class, 'comment')])]"
+    )
+    articles = tree.xpath(outermost)
+    texts = [article.text_content() for article in articles]
+    titled = sum(bool(article.xpath(".//h1")) for article in articles)
+    return "".join(texts) if titled != 1 and len(texts) > 1 else ""
 
 
 def _blocks(tree: Any) -> Iterator[Block]:

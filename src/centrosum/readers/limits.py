@@ -4,6 +4,8 @@ MAX_FILE_BYTES = 2**30
 MAX_DECOMPRESSED_BYTES = 2**30
 # Pages and documents are parsed into a tree many times their size.
 MAX_MARKUP_BYTES = 2**27
+# A workbook's empty cells, and a Parquet file's repeated ones, take no room until they are read.
+MAX_CELLS = 10**8
 MAX_NESTING = 100
 MAX_UNBROKEN_CHARACTERS = 100_000
 

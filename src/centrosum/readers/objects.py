@@ -12,6 +12,7 @@ from centrosum.readers import columns
 from centrosum.readers.inputs import read_documents
 from centrosum.readers.records import as_record
 from centrosum.readers.request import Request
+from centrosum.readers.transcript import with_turns
 from centrosum.text.document import Document
 from centrosum.text.record import Record
 
@@ -34,13 +35,13 @@ def as_documents(
     request = Request(None, text_column, group_by, encoding, keep_records)
     if isinstance(data, str):
         _refuse_grouping(request)
-        yield columns.make_document(data, None, None, request)
+        yield with_turns(Document(columns.whole(data)))
         return
     row = 1
     for kind, run in groupby(_items(data), _kind):
         if kind == "record":
             records = [as_record(item, request) for item in run]
-            yield from columns.record_documents(records, request, row)
+            yield from map(with_turns, columns.record_documents(records, request, row))
             row += len(records)
             continue
         for item in run:
@@ -57,10 +58,10 @@ def as_documents(
             elif kind == "text" and not columns.is_missing(item):
                 _refuse_grouping(request)
                 record = Record(_NAMES, (item,)) if keep_records else None
-                yield columns.make_document(item, row, None, request, record)
+                yield with_turns(Document(columns.whole(item), row=row, record=record))
             elif keep_records:
-                group = None if group_by is None else ""
-                yield columns.make_document("", row, group, request, Record(_NAMES, (item,)))
+                group = None if group_by is None else columns.BLANK_GROUP
+                yield Document("", None, row, group, record=Record(_NAMES, (item,)))
             row += 1
 
 

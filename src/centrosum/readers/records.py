@@ -4,12 +4,15 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from typing import TypeGuard
 
 from centrosum.readers import columns, limits
 from centrosum.readers.request import Request
 from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
+from centrosum.text.wrapping import is_finished
 
+_SAMPLE = 20
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")
 
 
@@ -28,22 +31,57 @@ def _is_row(item: object) -> bool:
     return isinstance(item, list) and not any(isinstance(cell, list | dict) for cell in item)
 
 
-def _expanded(record: dict[str, object], request: Request) -> Iterable[dict[str, object]]:
+def _expanded(record: dict[str, object], request: Request) -> Iterator[dict[str, object]]:
     """{"product": "lamp", "reviews": [{...}, {...}]} is one record for each review."""
-    for name, value in record.items():
-        if isinstance(value, list) and value and isinstance(value[0], dict):
-            inner = [as_record(item, request) for item in value]
-            wanted = request.text_column
-            if wanted is None and columns.is_text_name(name):
-                holds_text = not any(
-                    isinstance(record[n], str) and columns.is_text_name(n) for n in record
-                )
-            else:
-                holds_text = wanted not in record and wanted in inner[0]
-            if holds_text:
-                outer = {other: item for other, item in record.items() if other != name}
-                return [outer | each for each in inner]
-    return (record,)
+    tables = {name: item for name, item in record.items() if _is_table(item)}
+    if tables and not _names_text(record.keys() - tables.keys(), request):
+        name = max(tables, key=lambda name: _promise(tables[name], request))
+        is_named, words = _promise(tables[name], request)
+        if request.text_column is None:
+            # A record with a sentence of its own is the text, and its list holds the replies.
+            is_named = columns.is_text_name(name) or (
+                words > 0 and not any(map(_is_prose, record.values()))
+            )
+        if is_named:
+            outer = {other: item for other, item in record.items() if other not in tables}
+            for item in tables[name]:
+                yield from _expanded(outer | as_record(item, request), request)
+            return
+    yield record
+
+
+def _is_table(value: object) -> TypeGuard[list[object]]:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _is_prose(value: object) -> bool:
+    return isinstance(value, str) and columns.count_words(value) >= (
+        3 if is_finished(value) else 10
+    )
+
+
+def _names_text(names: Iterable[str], request: Request) -> bool:
+    if (wanted := request.text_column) is None:
+        return any(map(columns.is_text_name, names))
+    return any(
+        columns.key(wanted) in (columns.key(name), columns.key(columns.leaf(name)))
+        or wanted.endswith(f".{name}")
+        for name in names
+    )
+
+
+def _promise(table: list[object], request: Request) -> tuple[bool, int]:
+    """How likely a list is to hold the text: whether a field is named so, then by its words."""
+    named, words = False, 0
+    for record in (as_record(item, request) for item in table[:_SAMPLE]):
+        named |= _names_text(record, request)
+        for value in record.values():
+            if _is_table(value):
+                inner = _promise(value, request)
+                named, words = named or inner[0], words + inner[1]
+            elif isinstance(value, str):
+                words += columns.count_words(value)
+    return named, words * len(table) // min(len(table), _SAMPLE)
 
 
 def _values(text: str, request: Request) -> Iterator[object]:
@@ -86,8 +124,11 @@ def _unwrap(value: object, request: Request) -> Iterable[object]:
             return [{"key": name} | item for name, item in value.items()]
     tables = {name: item for name, item in lists.items() if isinstance(item[0], dict)}
     shared = {name: item for name, item in fields.items() if not isinstance(item, list)}
-    if tables:
-        largest = max(tables.values(), key=len)
+    promises = [_promise(table, request) for table in tables.values()]
+    has_text = _names_text(shared, request)
+    # A feed of one entry holds it bare, beside a list of links.
+    if promises and (max(promises) > (False, 9) or not has_text):
+        largest = max(tables.values(), key=lambda table: _promise(table, request))
         # {"kettle": [...], "lamp": [...]} is one table, whose keys name its groups.
         alike = {name: item for name, item in tables.items() if item[0].keys() == largest[0].keys()}
         inherited = {name: item for name, item in shared.items() if name == request.group_by}
@@ -96,7 +137,6 @@ def _unwrap(value: object, request: Request) -> Iterable[object]:
             for name, table in alike.items()
             for item in table
         )
-    has_text = any(columns.is_text_name(name) for name in shared)
     if len({len(item) for item in lists.values()}) == 1 and not has_text:
         rows = zip(*lists.values(), strict=True)
         return (shared | dict(zip(lists, row, strict=True)) for row in rows)

@@ -21,8 +21,8 @@ _INLINE_TAGS = (
 _ATTRIBUTES = r"(?:\s+[\w:-]+){1,5}\s*=[^<>]*"
 _TAG_END = rf"(?:{_ATTRIBUTES}|\s*/?)>"
 _TAG = (
-    r"(?is)<(?:!--.{0,20000}?-->|[!?](?:doctype|xml)[^<>]*>"
-    r"|(?P<unseen>style|script|title)\b[^<>]*>.{0,20000}?</(?P=unseen)>"
+    r"(?is)<(?:!--(?:(?!<!--).)*?-->|[!?](?:doctype|xml)[^<>]*>"
+    r"|(?P<unseen>style|script|title)\b[^<>]*>(?:(?!<(?P=unseen)).)*?</(?P=unseen)>"
     rf"|(?P<block>/?(?:{_BLOCK_TAGS}){_TAG_END})"
     rf"|(?:{_INLINE_TAGS})\s*/?>|[a-z][\w:-]*{_ATTRIBUTES}>|/[\w:]+>)"
 )
@@ -110,8 +110,8 @@ def _in_one_line(tag: re.Match[str]) -> str:
 
 
 def _link(link: re.Match[str]) -> str:
-    """A sentence that goes on after a link needs a word in its place."""
+    """A link inside a sentence needs a word in its place."""
     start, end = link.span()
     before, after = link.string[max(0, start - 2) : start], link.string[end : end + 6]
-    inside = re.fullmatch(r"\w ", before) and re.match(r",? (?!http|www|pic\.)[a-z]", after)
+    inside = re.fullmatch(r"\w ", before) and re.match(r"[.,?]| (?!http|www|pic\.)[a-z]", after)
     return "[link]" if inside and link[0][0] not in "<(" else ""

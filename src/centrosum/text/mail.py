@@ -63,6 +63,8 @@ def _quoted(text: str) -> Iterator[tuple[int, int]]:
     """The spans that quote other messages. One that is only forwarded is read in its turn."""
     import quotequail
 
+    # Its time grows with the square of the length, and a writer's own words come first.
+    whole, text = len(text), text[:_LONGEST_MAIL]
     position = 0
     for _ in range(_MOST_QUOTES):
         parts = quotequail.unwrap(text[position:]) or {}
@@ -78,4 +80,4 @@ def _quoted(text: str) -> Iterator[tuple[int, int]]:
             if inner not in text:  # It is quoted line by line.
                 return
         position = text.rindex(bottom)
-        yield start, position
+        yield start, position if bottom else whole

@@ -28,6 +28,7 @@ class Record:
         return self.cells[self.position(name, source)]
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A column's name without its case, spacing and punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold()) or name.strip()
@@ -38,8 +39,13 @@ def find_column(
     wanted: str, names: tuple[str, ...], questions: tuple[str, ...], source: str | None
 ) -> int:
     cause = f"no column is named '{wanted}'; the columns are {listed(names, questions)}"
-    for spelled, same in ((names, str), (names, str.strip), (names, key), (questions, key)):
-        matches = [index for index, name in enumerate(spelled) if same(name) == same(wanted)]
+    tries = [
+        [at for at, name in enumerate(spelled) if same(name) == same(wanted)]
+        for spelled, same in ((names, str), (names, str.strip), (names, key), (questions, key))
+    ]
+    # A nested field may be named from the top of its file: "feed.entry.title".
+    endings = [at for at, name in enumerate(names) if name and wanted.endswith(f".{name}")]
+    for matches in (*tries, sorted(endings, key=lambda at: len(names[at]))[-1:]):
         if len(matches) == 1:
             return matches[0]
         if matches:

@@ -2,9 +2,11 @@
 
 import re
 
-HESITATION = r"(?:u+h+m*|u+m+|e+r+m+|er|eh|a+h+|h+m+|m{2,}|m+-?h+m+|uh-(?:huh|uh))"
+from centrosum.text.tokens import STOP_WORDS
+
+_HESITATION = r"(?:u+h+m*|u+m+|e+r+m+|er|eh|a+h+|h+m+|m{2,}|m+-?h+m+|uh-(?:huh|uh))"
 _HESITATIONS = re.compile(
-    rf"(?:, *)?(?<![\w'’-])(?!ER\b|UM\b)(?<!\d )(?i:{HESITATION})(?![\w'’-])(?: *(?:,|\.\.\.|…))?"
+    rf"(?:, *)?(?<![\w'’-])(?!ER\b|UM\b)(?<!\d )(?i:{_HESITATION})(?![\w'’-])(?: *(?:,|\.\.\.|…))?"
 )
 _NOISES = re.compile(
     r"(?i)\[(?!link\])[^\[\]]{1,40}\]|\{[^{}]{1,20}\}|[♪♫]|>>"
@@ -21,8 +23,7 @@ _ASIDES = re.compile(
     r"|, (?:you know|right|yeah|so|okay)(?=[.?!]*$)"
 )
 _FALSE_STARTS = re.compile(
-    r"(?i)\b(?!(?:had had|that that|very,? very)\b)"
-    r"((?:[a-z'’]+ ){0,3}[a-z'’]+)(?:(?:,|-+|—)? \1(?![\w'’-]))+"
+    r"(?i)\b((?:[a-z'’]+ ){0,3}[a-z'’]+)(?:(?:,(?: well,| yeah,| sorry,)?|-+|—)? \1\b(?!-))+"
     r"|\b([a-z]{1,8})- (?=\2)"
 )
 _ASSENT = re.compile(
@@ -33,9 +34,18 @@ _ASSENT = re.compile(
 
 def without_fillers(sentence: str) -> str:
     """The sentence's words that carry meaning; empty if it has none."""
-    said = " ".join(_HESITATIONS.sub(" ", _NOISES.sub(" ", sentence)).split())
+    said = _OPENERS.sub("", _NOISES.sub(" ", sentence), count=1)
+    said = " ".join(_HESITATIONS.sub(" ", said).split())
     if _ASSENT.fullmatch(said):
         return ""
     said = _ASIDES.sub(" ", _OPENERS.sub("", said, count=1))
-    said = _FALSE_STARTS.sub(lambda repeated: repeated[1] or "", said)
+    said = _FALSE_STARTS.sub(_once, said)
     return "" if _ASSENT.fullmatch(said) else said
+
+
+def _once(repeated: re.Match[str]) -> str:
+    """People stumble on small words. "Twenty twenty" and "had had" are meant."""
+    words = (repeated[1] or "").lower().replace("’", "'")
+    is_meant = words not in STOP_WORDS or words in ("had", "that", "very")
+    is_bare = words.isalpha() and repeated[0].replace(" ", "").isalpha()
+    return repeated[0] if is_meant and is_bare else repeated[1] or ""
