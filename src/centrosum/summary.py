@@ -1,12 +1,14 @@
 """What a summarizer returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal["decoded", "extracted", "composed"]
 Sentiment = Literal["positive", "negative", "neutral", "mixed"]
 ThemeId = int | str
 """A number from 1, unless a codebook names its themes otherwise."""
+THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,12 +25,22 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Share:
+    """A theme's records among those with one value. `share` is of that value's, from 0 to 1."""
+
+    value: str
+    documents: int
+    share: float
+
+
+@dataclass(frozen=True, slots=True)
 class SummarySentence:
     """A theme: its statement, the sentences (`support`) and records (`documents`) that are in it.
 
     `evidence` holds the closest of them, best first. `counterpart` is the theme that takes the
     other side on the same subject. `examples` are what a codebook keeps of it, and `members` a
-    longer list than `evidence`, for a report.
+    longer list than `evidence`, for a report. `rating` is the mean of its records' ratings, where
+    any has one. `comparison` has an entry for each of `Summary.comparison.values`, in that order.
     """
 
     text: str
@@ -42,6 +54,58 @@ class SummarySentence:
     counterpart: ThemeId | None = None
     examples: tuple[str, ...] = field(default=(), repr=False, compare=False)
     members: tuple[Evidence, ...] = field(default=(), repr=False, compare=False)
+    rating: float | None = None
+    comparison: tuple[Share, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class ComparedValue:
+    """A product, segment or period, and how many records with text have it."""
+
+    value: str
+    input_documents: int
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """A difference that chance does not explain, and `text`, a sentence that tells it.
+
+    The theme `id` has `share` of the records of `value`, and `baseline` of those of `against`:
+    an earlier period, the only other value, or None for all the others together. `p_value` is
+    corrected for the number of tests.
+    """
+
+    text: str
+    id: ThemeId
+    value: str
+    against: str | None
+    share: float
+    baseline: float
+    p_value: float
+
+    @property
+    def is_higher(self) -> bool:
+        return self.share > self.baseline
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """One set of themes, counted for each value of `column`.
+
+    `values` run in time if they are `periods`, upwards if they are numbers, and otherwise from the
+    largest down. A period with no records is left out. `changes` are the marked differences,
+    largest first. `missing` records have no usable value, and are in none of `values`.
+    """
+
+    column: str
+    values: tuple[ComparedValue, ...]
+    periods: bool = False
+    changes: tuple[Change, ...] = ()
+    missing: int = 0
+
+    def change(self, theme: ThemeId, value: str) -> Change | None:
+        """What marks this cell of a table of themes by value, if anything does."""
+        return next((c for c in self.changes if (c.id, c.value) == (theme, value)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +126,9 @@ class Summary:
     with text. `uncoded_documents` of them are in no theme, and `non_answers` of those say nothing.
     `support_estimated` is true where a large group's counts rest on cheaper vectors. `notes` are
     things the reader should be told, such as a query that matched nothing. `points` is a sample of
-    the input, for a map.
+    the input, for a map. `rating` is the mean over all records that have one. `new_themes` were
+    found in what a codebook left over: they are proposals, so no coded row carries their ids, and
+    they do not lower `uncoded_documents`.
     """
 
     sentences: tuple[SummarySentence, ...]
@@ -75,6 +141,9 @@ class Summary:
     uncoded_documents: int = 0
     non_answers: int = 0
     matched_documents: int | None = None
+    rating: float | None = None
+    comparison: Comparison | None = None
+    new_themes: tuple[SummarySentence, ...] = ()
 
     @property
     def text(self) -> str:
@@ -82,3 +151,14 @@ class Summary:
 
     def __str__(self) -> str:
         return self.text
+
+
+class CodedRows(NamedTuple):
+    """Every record of every group, in input order. `rows` may be read only once.
+
+    A row has the user's own cells, as text or as a workbook's numbers, dates and None, and then
+    three strings for `THEME_COLUMNS`, with which `header` ends.
+    """
+
+    header: tuple[str, ...]
+    rows: Iterable[tuple[object, ...]]

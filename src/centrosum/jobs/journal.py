@@ -60,7 +60,7 @@ class Journal:
         return any(not path.name.startswith(self._stem) for path in self._folder.glob("*.jsonl"))
 
     def add(self, index: int, summary: Summary) -> None:
-        entry = [index, jsonl.to_record(summary)]
+        entry = [index, jsonl.to_record(summary, whole=True)]
         # The leading line break ends whatever a killed run left half written.
         with writing(self._own), self._own.open("ab") as entries:
             place = entries.tell() + 1

@@ -6,7 +6,16 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from centrosum.output.inert import ACTIVE
-from centrosum.summary import Evidence, MapPoint, Summary, SummarySentence
+from centrosum.summary import (
+    Change,
+    ComparedValue,
+    Comparison,
+    Evidence,
+    MapPoint,
+    Share,
+    Summary,
+    SummarySentence,
+)
 
 FORMAT_VERSION = 1
 
@@ -18,31 +27,33 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
         stream.flush()
 
 
-def to_record(summary: Summary) -> dict[str, Any]:
-    record = {
-        "group": summary.group,
-        "summary": summary.text,
-        "input_sentences": summary.input_sentences,
-        "sentences": [asdict(sentence) for sentence in summary.sentences],
-        "support_estimated": summary.support_estimated,
-        "notes": summary.notes,
-        "format_version": FORMAT_VERSION,
-    }
-    if summary.points:
-        record["points"] = [asdict(point) for point in summary.points]
-    return record
+def to_record(summary: Summary, whole: bool = False) -> dict[str, Any]:
+    """Only a `whole` record keeps the themes' examples and members."""
+    record = {"group": summary.group, "summary": summary.text} | asdict(summary)
+    for theme in () if whole else (*record["sentences"], *record["new_themes"]):
+        del theme["examples"], theme["members"]
+    if not summary.points:
+        del record["points"]
+    return record | {"format_version": FORMAT_VERSION}
 
 
 def from_record(record: dict[str, Any]) -> Summary:
-    sentences = (
-        SummarySentence(**fields | {"evidence": tuple(Evidence(**e) for e in fields["evidence"])})
-        for fields in record["sentences"]
-    )
-    return Summary(
-        sentences=tuple(sentences),
-        input_sentences=record["input_sentences"],
-        group=record["group"],
-        support_estimated=record["support_estimated"],
-        notes=tuple(record["notes"]),
-        points=tuple(MapPoint(**fields) for fields in record.get("points", ())),
-    )
+    """Keys that an older release did not write take their defaults."""
+    fields = {name: record[name] for name in Summary.__dataclass_fields__ if name in record}
+    for name in ("sentences", "new_themes"):
+        fields[name] = tuple(map(_theme, record.get(name, ())))
+    if compared := record.get("comparison"):
+        parts = _parts(compared, values=ComparedValue, changes=Change)
+        fields["comparison"] = Comparison(**compared | parts)
+    return Summary(**fields | _parts(record, points=MapPoint) | {"notes": tuple(record["notes"])})
+
+
+def _theme(record: dict[str, Any]) -> SummarySentence:
+    parts = _parts(record, evidence=Evidence, members=Evidence, comparison=Share)
+    return SummarySentence(**record | parts | {"examples": tuple(record.get("examples", ()))})
+
+
+def _parts(record: dict[str, Any], **types: type) -> dict[str, Any]:
+    return {
+        name: tuple(kind(**part) for part in record.get(name, ())) for name, kind in types.items()
+    }
