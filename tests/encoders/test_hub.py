@@ -32,13 +32,14 @@ class Hub(BaseHTTPRequestHandler):
         self.server.requests += 1
         revision = self.path.partition("/resolve/")[2].partition("/")[0]
         commit, content = self.server.revisions.get(revision, (None, b""))
-        self.send_response(200 if commit else 404)
+        start = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").rstrip("-"))
+        self.send_response((206 if start else 200) if commit else 404)
         if commit:
             self.send_header("X-Repo-Commit", commit)
             self.send_header("ETag", f'"{hashlib.sha256(content).hexdigest()}"')
-        self.send_header("Content-Length", str(len(content)))
+        self.send_header("Content-Length", str(len(content) - start))
         self.end_headers()
-        return content
+        return content[start:]
 
     def do_GET(self):
         self.wfile.write(self.do_HEAD())

@@ -58,7 +58,9 @@ def test_the_other_flags_of_summarize(minilm, centrosum):
 
 
 @pytest.mark.parametrize("selector", SELECTORS)
-def test_every_selector_keeps_its_name(centrosum, selector):
+def test_every_selector_keeps_its_name(centrosum, selector, request):
+    if selector in ("mead", "opinosis"):
+        request.getfixturevalue("data_folder")  # They learn from Brown.
     assert centrosum(f"summarize reviews.csv --encoder sif --selector {selector} --words 12").out
 
 
