@@ -17,7 +17,8 @@ from pytorch_lightning.utilities.exceptions import SIGTERMException
 from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, save_checkpoint
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint
-from centrosum.errors import CentrosumError, InputError, first_line
+from centrosum.errors import CentrosumError, InputError
+from centrosum.files import explain, writing
 from centrosum.training.config import TrainingConfig, init_folder
 from centrosum.training.data import SelfEncodedData
 from centrosum.training.folder import RunFolder
@@ -117,11 +118,10 @@ def _fit(
 @contextmanager
 def _explaining_file_errors(folder: RunFolder) -> Iterator[None]:
     try:
-        yield
+        with writing(folder.path):
+            yield
     except OSError as error:
-        place = error.filename or f"writing to {folder.path} or the cache"
-        cause = error.strerror or first_line(error)
-        raise CentrosumError(f"{place}: {cause}; {RESUME_ADVICE}") from error
+        raise CentrosumError(f"{explain(error)}; {RESUME_ADVICE}") from error
 
 
 def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) -> None:
