@@ -137,6 +137,20 @@ def test_an_unfinished_run_resumes_only_as_itself(keys):
     assert len(states(keys)) == 2
 
 
+def test_a_run_from_before_there_were_two_objectives_keeps_its_own(keys, tmp_path):
+    first_release = keys | {"objective": "sentences"}
+    whole = toys.weights(toys.run(first_release | {"output": tmp_path / "whole"}))
+    stop_at(first_release, 5)
+    path = Path(keys["output"], "unfinished", "run.json")
+    record = json.loads(path.read_text())
+    del record["settings"]["objective"]
+    path.write_text(json.dumps(record))
+    stop_at(keys | {"objective": "statements"}, 13)
+    for _ in ("finishing", "finished"):
+        folder = toys.run(keys | {"objective": "statements"})
+        np.testing.assert_array_equal(toys.weights(folder), whole)
+
+
 def test_a_folder_of_other_files_is_left_alone(keys):
     config = Path(keys["output"], "config.json")
     config.parent.mkdir()

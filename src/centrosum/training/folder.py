@@ -71,6 +71,10 @@ class RunFolder:
         if changes:
             raise InputError(f"{self.path} holds {kind} run with {changes[0]}: {_ADVICE}")
 
+    def began_without(self, key: str) -> bool:
+        """Whether an unfinished run is here from a release that had no such setting."""
+        return self.has_state() and key not in self._stored_record().get("settings", {})
+
     def stored_fingerprint(self) -> dict[str, Any] | None:
         return self._stored_record().get("fingerprint") if self.has_state() else None
 

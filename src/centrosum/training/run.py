@@ -48,9 +48,13 @@ def train(
         config = replace(config, encoder=encoder.name)
     if config.init and init_folder(config.init).resolve() == config.folder.resolve():
         raise InputError(f"{config.init}: --output must be another folder than --init")
+    folder, settings = RunFolder(config.folder), config.settings()
+    if not overwrite and folder.began_without("objective"):
+        # The first release had only this one. Its record stays as it is, for the next resume.
+        config = replace(config, objective="sentences")
+        del settings["objective"]
     texts = gather_text(config)
-    record = {"settings": config.settings(), "corpora": [text.record() for text in texts]}
-    folder = RunFolder(config.folder)
+    record = {"settings": settings, "corpora": [text.record() for text in texts]}
     with quiet_lightning(), _explaining_file_errors(folder):
         trainer = build_trainer(config)
         first = trainer.is_global_zero
