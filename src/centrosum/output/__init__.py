@@ -1,4 +1,4 @@
-"""Summaries as text, JSON Lines or a web page, written as they arrive."""
+"""Summaries as text, JSON Lines, a web page or a workbook."""
 
 import sys
 from collections.abc import Iterable
@@ -10,7 +10,14 @@ from typing import TextIO
 from centrosum.summary import Summary
 
 FORMATS = {"text": "plain", "jsonl": "jsonl", "html": "html"}
-_SUFFIXES = {".html": "html", ".htm": "html", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+"""What `write` can put on a stream. A file named .xlsx goes to `workbook.write_workbook`."""
+_SUFFIXES = {
+    ".html": "html",
+    ".htm": "html",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xlsx": "xlsx",
+}
 
 
 def format_for(target: Path | None) -> str:
@@ -18,9 +25,11 @@ def format_for(target: Path | None) -> str:
     return _SUFFIXES.get(target.suffix.lower(), "text") if target else "text"
 
 
-def write(summaries: Iterable[Summary], form: str, stream: TextIO) -> None:
+def write(summaries: Iterable[Summary], form: str, stream: TextIO, title: str = "") -> None:
+    """`title` names the input, at the head of a page."""
     module = "terminal" if form == "text" and stream.isatty() else FORMATS[form]
-    import_module(f"centrosum.output.{module}").write(summaries, stream)
+    named = {"title": title} if form == "html" else {}
+    import_module(f"centrosum.output.{module}").write(summaries, stream, **named)
 
 
 def standard_output() -> TextIO:

@@ -27,7 +27,7 @@ class _Map(NamedTuple):
     labels: list[MapPoint]
 
 
-def write(summaries: Iterable[Summary], stream: TextIO) -> None:
+def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None:
     groups = list(summaries)
     dots = max(_FEWEST_DOTS, min(_MOST_DOTS, _DOTS_IN_PAGE // max(1, len(groups))))
     environment = Environment(
