@@ -1,66 +1,67 @@
-"""Inputs whose causes broke other summarizers. They lie beside the data folder, not in git."""
+"""Small synthetic inputs, each with the cause of a fault that summarizers have had."""
 
 import json
+from pathlib import Path
 
 import needs
 import pytest
 
-from centrosum.encoders import load_encoder
 from centrosum.encoders.transformer import MULTILINGUAL
 from centrosum.errors import CentrosumError
 
+INPUTS = Path(__file__).parent.parent / "inputs"
+CASES = [
+    pytest.param(listing.parent / case["file"], case, id=case["file"])
+    for listing in sorted(INPUTS.rglob("cases.json"))
+    for case in json.loads(listing.read_text("utf-8"))
+]
+FLAGS = {"language": "--language", "text_column": "--text-column", "group_column": "--group-by"}
+LIBRARIES = {".pdf": "pdfminer", ".docx": "docx", ".xlsx": "openpyxl", ".html": "trafilatura"}
+NOTES = {"file", "kind", "cause", "expect", "request_sentences", *FLAGS}
+
 
 @pytest.fixture(scope="module")
-def folder(data_folder):
-    folder = data_folder.parent / "inputs"
-    if not (folder / "cases.json").is_file():
-        needs.unavailable("there is no inputs/cases.json beside CENTROSUM_DATA")
-    return folder
+def multilingual():
+    from centrosum.encoders import load_encoder
 
-
-def check(case, folder, summarize):
-    flags = ["--mode", "extractive", "--sentences", case.get("request_sentences", 999)]
-    for key, flag in [
-        ("language", "--language"),
-        ("text_column", "--text-column"),
-        ("group_column", "--group-by"),
-    ]:
-        flags += [flag, case[key]] if key in case else []
-    status, out, err = summarize(folder / case["file"], "--format", "jsonl", *flags)
-    assert not any(text in out + err for text in case.get("must_not_contain", []))
-    if case["exit"] == "error":
-        assert (status, out, err.count("\n")) == (2, "", 1)
-        assert case["file"] in err
-        return
-    assert status == 0, err
-    groups = [json.loads(line) for line in out.splitlines()]
-    texts = [sentence["text"] for group in groups for sentence in group["sentences"]]
-    read = sum(group["input_sentences"] for group in groups)
-    assert read == case.get("sentences", read)
-    assert len(texts) == case.get("output_sentences", read) >= case.get("min_output_sentences", 1)
-    for kept in case.get("must_keep", []):
-        assert any(kept in text for text in texts)
-
-
-def cases(folder, english):
-    listed = json.loads((folder / "cases.json").read_text("utf-8"))
-    chosen = [case for case in listed if ("language" not in case) == english]
-    assert chosen
-    return chosen
-
-
-def test_english_cases(folder, summarize, subtests):
-    for case in cases(folder, english=True):
-        with subtests.test(case["file"]):
-            check(case, folder, summarize)
-
-
-def test_other_languages(folder, summarize, subtests, monkeypatch):
     try:
-        loaded = {MULTILINGUAL: load_encoder(MULTILINGUAL)}
+        return load_encoder(MULTILINGUAL)
     except CentrosumError as error:
         needs.unavailable(str(error))
-    monkeypatch.setattr("centrosum.models.load_encoder", lambda name, _: loaded[name])
-    for case in cases(folder, english=False):
-        with subtests.test(case["file"]):
-            check(case, folder, summarize)
+
+
+@pytest.mark.parametrize(("path", "case"), CASES)
+def test_case(path, case, summarize, request):
+    if path.suffix in LIBRARIES:
+        needs.module(LIBRARIES[path.suffix])
+    if "language" in case:
+        request.getfixturevalue("multilingual")
+    flags = ["--mode", "extractive", "--sentences", case.get("request_sentences", 999)]
+    flags += [part for key, flag in FLAGS.items() if key in case for part in (flag, case[key])]
+    status, out, err = summarize(path, "--format", "jsonl", *flags)
+    groups = [json.loads(line) for line in out.splitlines()]
+    texts = [sentence["text"] for group in groups for sentence in group["sentences"]]
+    # Evidence is the original, so what was cleaned out of a sentence may still stand there.
+    shown = "\n".join([*texts, err])
+    checks = {
+        "exit": lambda wanted: status == {"ok": 0, "error": 2}[wanted],
+        "sentences": lambda count: sum(group["input_sentences"] for group in groups) == count,
+        "output_sentences": lambda count: len(texts) == count,
+        "min_output_sentences": lambda count: len(texts) >= count,
+        "groups": lambda count: len(groups) == count,
+        "must_keep": lambda parts: all(any(part in text for text in texts) for part in parts),
+        "must_not_contain": lambda parts: not any(part in shown for part in parts),
+        "warns": lambda wanted: ("warning" in err) == wanted,
+    }
+    failed = {key: case[key] for key in case.keys() - NOTES if not checks[key](case[key])}
+    assert not failed, f"{case['expect']}\n{shown}"
+    if case["exit"] == "error":
+        assert (out, err.count("\n")) == ("", 1)
+        assert path.name in err
+    else:
+        assert texts
+
+
+def test_every_input_has_a_case():
+    files = {path for path in INPUTS.rglob("*.*") if not path.name.startswith((".", "cases."))}
+    assert files == {case.values[0] for case in CASES}

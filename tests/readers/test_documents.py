@@ -83,6 +83,10 @@ def test_a_page_gives_its_main_content(sentences, name, encoding):
     assert sentences(name, PAGE.encode(encoding)) == PROSE
 
 
+def test_markdown_typed_with_no_break_spaces(sentences):
+    assert sentences("a.md", f"#\xa0Harbour news\n\n-\xa0{THIRD}") == [THIRD]
+
+
 def test_links_do_not_break_a_wrapped_paragraph(sentences):
     text = "See the [notes](https://example.org/a/long/address/that/fills/the/line)\nJune gave us."
     assert sentences("a.md", text) == ["See the notes June gave us."]

@@ -43,6 +43,13 @@ def test_a_folder_skips_what_it_cannot_read(tmp_path):
         list(read_documents([tmp_path]))
 
 
+def test_a_file_without_text_is_named_among_others(tmp_path, caplog):
+    (tmp_path / "a.csv").write_text("id,text\n1,Fine.\n")
+    (tmp_path / "b.csv").write_text("id,text\n1,\n")
+    assert len(list(read_documents([tmp_path]))) == 1
+    assert caplog.messages == [f"{tmp_path / 'b.csv'}: holds no text"]
+
+
 @pytest.mark.parametrize(
     "data",
     [

@@ -30,6 +30,7 @@ def said(text, row=1, language="en", lines=False):
         '<DIV class="a. B"><span\nstyle="x">The lid sticks.</span></DIV><ul><li>It leaks too.</ul>',
         "<style>p {color: red}</style><!-- No. -->The lid sticks.<o:p></o:p><br/>It leaks too.",
         "&lt;p&gt;The lid sticks.&lt;/p&gt;It&amp;nbsp;leaks too&#46;",
+        "**The lid sticks.** It **leaks** too.",
         "The lid sticks.&nbsp;It leaks too.",
         "[h1]The [b]lid[/b] sticks.[/h1]It [url=https://example.org]leaks[/url] too.",
         "The [lid](https://example.org/a) sticks. ![photo](a.png) It leaks too.",
@@ -134,6 +135,10 @@ def test_a_list_in_a_long_cell_loses_no_item(item):
     prose = "The kettle came in a plain box on a wet day. " * 40
     found = said(f"{prose}\n\nPros:{item}Quiet Lid{item}Long Cord\n\n{prose}")
     assert {"Quiet Lid", "Long Cord"} <= set(found)
+
+
+def test_a_long_article_has_no_signature_in_its_middle():
+    assert said(f"{FIRST}\n--\nPart Two\n\n" + f"{SECOND} " * 200).count(SECOND) == 200
 
 
 def test_a_file_of_reviews_is_not_one_message():

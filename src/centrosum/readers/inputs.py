@@ -45,7 +45,13 @@ def read_documents(
             continue
         if per_file:
             documents = (replace(document, group=request.source) for document in documents)
-        yield from documents
+        has_text = False
+        for document in documents:
+            has_text = has_text or bool(document.text)
+            yield document
+        # Of a single input, the summarizer's own refusal says so.
+        if not has_text and (in_folder or len(paths) > 1):
+            request.warn("holds no text")
 
 
 def list_files(paths: Sequence[str | Path]) -> Iterator[Path]:

@@ -24,7 +24,7 @@ _HTML_PARAGRAPH = re.compile(r"<p(?:\s[^<>]*)?>((?:(?!<p[\s>]).)*?)</p>", re.IGN
 
 def read(text: str, request: Request) -> Iterator[Document]:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.MAX_NESTING + 2})
-    text = _LOOSE_HEADING.sub(r"\1 ", _FRONT_MATTER.sub("", text))
+    text = _LOOSE_HEADING.sub(r"\1 ", _FRONT_MATTER.sub("", text.replace("\xa0", " ")))
     tokens = parser.enable(["table", "strikethrough"]).parse(text)
     # The parser drops whatever lies deeper, without a word.
     if any(token.level >= limits.MAX_NESTING for token in tokens):

@@ -64,6 +64,9 @@ def clean_raw(edited: Edited, is_cell: bool, lines: bool) -> None:
     if "[" in edited.text:
         edited.sub(_FORUM_TAG, _in_one_line if lines else _spacing)
         edited.sub(_LABEL)
+    if "**" in edited.text:
+        bold = re.finditer(r"(?<![\w*])\*\*(?=[^\s*])[^*\n]+(?<=\S)\*\*(?![\w*])", edited.text)
+        edited.replace((at, at + 2, "") for each in bold for at in (each.start(), each.end() - 2))
     if "(Translated by" in edited.text:
         # The original, which comes first or under its own label, says the same again.
         if is_cell:
