@@ -6,7 +6,7 @@ from centrosum.text.speech import without_fillers
 from centrosum.text.spelling import unstretched, unwrapped
 from centrosum.text.tokens import capitalize, tidy
 
-_UNTIDY = re.compile(r" (?:[ .,!?;:]|n't|'s)")
+_UNTIDY = re.compile(r" (?: |[.,!?;:](?!\S)|n't|'s)")
 # Ligatures, and the pairs that UTF-8 turns into when another program has misread it.
 _GARBLED = re.compile(r"[\ufb00-\ufb06]|[ÂÃÄÅÐÑâð√‚¬ÔïŸ][^\x00-\x7f]")
 
