@@ -52,7 +52,7 @@ class Flow:
     progress: Callable[[str, int, int], None]
 
     def cluster(self, sentences: Sentences) -> Clustered:
-        sentences = sample = sentences.take(sentences.by_content(self.seed))
+        sentences = sample = sentences.take(sentences.by_content())
         if len(sentences.texts) > estimate.EXACT_UP_TO and not (self.exact or self.method.selector):
             sample = sentences.take(np.arange(estimate.SAMPLE))
         space = Space(sample, self.encode, self.models.traits, self.weights)

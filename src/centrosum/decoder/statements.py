@@ -17,6 +17,7 @@ from centrosum.text.tokens import STOP_WORDS, stem, tokenize
 BEAM = 8
 _MOST_TOKENS = 14
 _FEWEST_WORDS = 2
+_SHORTEST_ROOT = 4
 _SEVERAL = 6
 """From so many members up, a word must be used by two of them."""
 _HOPELESS = 20.0
@@ -137,9 +138,15 @@ class _Search:
         surprises, words = (*parent.surprises, float(surprise)), parent.words
         node = parent.node.following.get(token)
         if node is None and (word := parent.node.word) is not None:
-            if word not in ("the", "to", "of") and stem(word) in map(stem, words):
+            if word not in ("the", "to", "of") and any(_echoes(word, each) for each in words):
                 return None
             words, node = (*words, word), self._root.following.get(token)
             if token == self._writer.stop and len(words) >= _FEWEST_WORDS:
                 self.finished.append(Draft(words, surprises))
         return None if node is None else _Hypothesis((*parent.ids, token), surprises, words, node)
+
+
+def _echoes(word: str, earlier: str) -> bool:
+    """As in "the help is helpful"."""
+    short, long = sorted((stem(word), stem(earlier)), key=len)
+    return short == long or (len(short) >= _SHORTEST_ROOT and long.startswith(short))

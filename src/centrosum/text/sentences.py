@@ -84,11 +84,10 @@ class Sentences:
         """Each row's first occurrence."""
         return np.unique(self.rows, return_index=True)[1]
 
-    def by_content(self, seed: int) -> Integers:
-        """Every row, in a random order that depends on its text alone, the most repeated first."""
-        salt = str(seed).encode()[-16:]
+    def by_content(self) -> Integers:
+        """Every row, in an order drawn from its text alone, the most repeated first."""
         digests = b"".join(
-            hashlib.blake2s(text.encode("utf-8", "replace"), digest_size=8, key=salt).digest()
+            hashlib.blake2s(text.encode("utf-8", "replace"), digest_size=8).digest()
             for text in self.texts
         )
         order = np.argsort(np.frombuffer(digests, np.uint64))

@@ -45,7 +45,8 @@ def find_clusters(space: Space) -> list[Cluster]:
     labels = average_linkage(alike, space.weights.linkage)
     sizes = np.bincount(labels, space.writers[anchors])
     large = np.flatnonzero(sizes >= max(2, _LEAST_SHARE * len(anchors)))
-    clusters = _settled(space, [gathered(space, anchors[labels == label]) for label in large])
+    tight = _settled(space, [gathered(space, anchors[labels == label]) for label in large])
+    clusters = _broadened(space, tight)
     for side in (1, -1):
         rows = np.flatnonzero(space.is_verdict & (side * leanings > _PLAIN_LEANING))
         clusters += [gathered(space, rows, is_verdict=True)] if len(rows) else []
@@ -69,6 +70,24 @@ def _settled(space: Space, clusters: list[Cluster]) -> list[Cluster]:
     near = (alike.max(axis=1) >= space.weights.membership) & ~space.is_filler & ~space.is_verdict
     labels = np.where(near, alike.argmax(axis=1), -1)
     return [gathered(space, np.flatnonzero(labels == label)) for label in np.unique(labels[near])]
+
+
+def _broadened(space: Space, clusters: list[Cluster]) -> list[Cluster]:
+    """Where there are more points than a reader can take in, the closest become one."""
+    weights = space.weights
+    least = max(3, weights.least_share * len(space))
+    while sum(len(cluster.members) >= least for cluster in clusters) > weights.crowd:
+        centroids = np.stack([cluster.centroid for cluster in clusters])
+        leanings = np.array([cluster.leaning for cluster in clusters], np.float32)
+        alike = space.likeness(centroids, leanings, centroids, leanings)
+        np.fill_diagonal(alike, -1)
+        alike[np.outer(leanings, leanings) < -weights.other_side / 2] = -1
+        if alike.max() < weights.crowded_linkage:
+            break
+        pair = divmod(int(alike.argmax()), len(alike))
+        merged = gathered(space, np.concatenate([clusters[index].members for index in pair]))
+        clusters = [merged, *(each for index, each in enumerate(clusters) if index not in pair)]
+    return clusters
 
 
 def average_linkage(alike: Vectors, least: float) -> Integers:

@@ -8,11 +8,11 @@ class Weights:
     # Placing sentences
     turn: float = 0.5
     """How far vectors are turned by the learned map."""
-    wording: float = 0.3
+    wording: float = 0.55
     """The weight of shared rare words, beside a vector's 1."""
     centring_prior: float = 5.0
     """A group's mean counts as if so many zero vectors were in it, for a small group's sake."""
-    opposition: float = 0.4
+    opposition: float = 0.3
     """What plain praise and plain complaint lose in likeness."""
     neighbour_share: float = 0.04
     most_neighbours: int = 10
@@ -27,6 +27,9 @@ class Weights:
     # Clusters, and the themes chosen from them
     linkage: float = 0.55
     """The mean likeness down to which clusters merge."""
+    crowd: int = 17
+    """While there are more major clusters than this, they merge down to `crowded_linkage`."""
+    crowded_linkage: float = 0.4
     least_share: float = 0.01
     """Of the records, for a theme where no length is given."""
     story_cost: float = 0.8

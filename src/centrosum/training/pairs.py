@@ -4,6 +4,8 @@ Raw text gives them by self-encoding. Its most statement-like sentences are the 
 one's cluster is drawn from the sentences near it that are on its side.
 """
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -15,7 +17,8 @@ from centrosum.arrays import Floats, Integers, Vectors, best_first, unit
 from centrosum.corpora.written import COMMENTS
 from centrosum.decoder.members import FEATURES, MOST_MEMBERS, Forms, Members
 from centrosum.errors import InputError
-from centrosum.text.tokens import STOP_WORDS, stem, tokenize
+from centrosum.text.english import FIRST_PLURAL, FIRST_SINGULAR, SECOND_PERSON, is_dangling
+from centrosum.text.tokens import STOP_WORDS, content_stems, stem, tokenize, words
 from centrosum.themes.traits import FILLER, STORY, WHOLE, TraitModel, Traits
 from centrosum.training.batches import Batch, Offer, shaken
 from centrosum.training.config import TrainingConfig
@@ -27,13 +30,16 @@ from centrosum.training.table import EncodedTable
 _NONE = -1
 _MOST_HELD_OUT = 1000
 _BLOCK = 16_384
-_LONGEST_STATEMENT = 12
+_STATEMENT_WORDS = range(3, 11)
+_PLAIN = re.compile(r"(?:[^\W\d]|[ '’-])+\.")
+_FAULT_COST = 10
 _NEIGHBOURS = 32
 _NEAR, _NEAR_WRITTEN = 0.45, 0.5
 _OTHER_SIDE = 0.7
 _OWN_SOURCE, _STRAYS = 0.2, 0.3
 _STRAYS_WITHIN = 60
-_COMMON_WORDS = 160
+_COMMON_WORDS = 200
+_DOMAIN_ROWS = 512
 
 
 class _Mined(NamedTuple):
@@ -89,37 +95,55 @@ class Pairs:
         rows = np.arange(len(sentences))
         vectors = self._table.vectors(start + rows)
         traits = self._model.read(sentences, vectors)
+        points = unit(vectors - vectors.mean(axis=0) / 2)
+        stems = [frozenset(content_stems(sentence)) for sentence in sentences]
+        unsaid: Counter[str] = Counter()
         if text.written:
             targets = rows[:: 1 + COMMENTS]
             # Neither other statements nor the held-out domains may join a cluster.
             pool = np.setdiff1d(rows[text.held_out :], targets)
+            near = _nearest(points, traits.leaning, targets, pool, _NEAR_WRITTEN)
+            spread: set[tuple[int, str]] = set()
+            for target, others in zip(targets.tolist(), near, strict=True):
+                # Another theme's comment must make this point too, and not only be about it.
+                least = min(len(stems[target]), 2)
+                others[[len(stems[target] & stems[row]) < least for row in others]] = _NONE
+                said = {
+                    *map(stem, tokenize(" ".join(sentences[target + 1 : target + 1 + COMMENTS])))
+                }
+                nearby = target // _DOMAIN_ROWS
+                spread.update((nearby, w) for w in words(sentences[target]) if stem(w) not in said)
+            # A domain's own name goes unsaid often, but in that domain alone.
+            unsaid.update(word for _, word in spread)
         else:
-            targets, pool = self._most_like_statements(sentences, traits, start), rows
-        points, leaning = self._model.points(vectors), traits.leaning
-        centre = points.mean(axis=0) / 2
-        near = _nearest(unit(points - centre), leaning, targets, pool, text.written)
-        unsaid: Counter[str] = Counter()
-        for target, others in zip(targets.tolist(), near[:, :COMMENTS].tolist(), strict=True):
-            others = list(range(target + 1, target + 1 + COMMENTS)) if text.written else others
-            said = {stem(word) for row in others if row >= 0 for word in tokenize(sentences[row])}
-            mine = {word for word in tokenize(sentences[target]) if word.isalpha()}
-            # Of raw text only the joining words are safe: its statements are about few things.
-            unsaid.update(
-                w for w in mine if stem(w) not in said and (text.written or w in STOP_WORDS)
-            )
+            wanted = math.ceil(self._config.statement_share * len(sentences))
+            scores = self._like_a_statement(sentences, traits, start)
+            targets = best_first(scores)[: 3 * wanted]
+            near = _nearest(points, traits.leaning, targets, rows, _NEAR)
+            shared = [
+                _shared(stems[t], [stems[r] for r in row if r >= 0])
+                for t, row in zip(targets, near, strict=True)
+            ]
+            kept = best_first(scores[targets] + np.log(np.array(shared) + 0.02))[:wanted]
+            kept = kept[np.argsort(targets[kept])]
+            targets, near = targets[kept], near[kept]
+            # Raw text's statements are about few things, so only their joining words are safe.
+            unsaid.update(STOP_WORDS & {word for row in targets for word in words(sentences[row])})
         return _Mined(start + targets, np.where(near < 0, _NONE, start + near), unsaid)
 
-    def _most_like_statements(self, sentences: list[str], traits: Traits, start: int) -> Integers:
+    def _like_a_statement(self, sentences: list[str], traits: Traits, start: int) -> Floats:
+        """A log-probability, less a heavy cost for each thing that a statement must not do."""
         has_point = 1 - traits.kind[:, STORY] - traits.kind[:, FILLER]
-        scores = traits.statement**0.5 * traits.form[:, WHOLE] * has_point
-        usable = np.array([text.count(" ") < _LONGEST_STATEMENT for text in sentences])
-        ranked = best_first(scores + usable)
-        wanted = int(np.ceil(self._config.statement_share * len(sentences)))
-        unknown = self._space.vocabulary.unknown
-        spelled = [
-            unknown not in self._table.tokens(start + row) for row in ranked[: 2 * wanted, None]
+        scores = np.log(traits.statement**0.5 * traits.form[:, WHOLE] * has_point + 1e-9)
+        personal = FIRST_SINGULAR | FIRST_PLURAL | SECOND_PERSON
+        faults = [
+            (len(said) not in _STATEMENT_WORDS)
+            + (not personal.isdisjoint(said) or is_dangling(said, about_one_thing=True))
+            + (not _PLAIN.fullmatch(text))
+            + (self._space.vocabulary.unknown in self._table.tokens(np.array([start + row])))
+            for row, (text, said) in enumerate(zip(sentences, map(words, sentences), strict=True))
         ]
-        return np.sort(ranked[: 2 * wanted][best_first(np.array(spelled, int))[:wanted]])
+        return np.asarray(scores - _FAULT_COST * np.array(faults))
 
     def token_counts(self) -> Floats:
         counts = np.zeros(len(self._space.vocabulary))
@@ -158,14 +182,14 @@ class Pairs:
         """Clusters in use are of every size, and hold strays."""
         index = np.searchsorted(self._targets, target)
         near = self._neighbours[index][self._neighbours[index] != _NONE]
-        size = int(np.exp(random.uniform(np.log(2), np.log(MOST_MEMBERS + 1))))
+        size = int(np.exp(random.uniform(np.log(2.5), np.log(MOST_MEMBERS + 1))))
         if self._written[index]:
             own = target + 1 + random.permutation(COMMENTS)[:size]
             near = near[(near < target) | (near > target + COMMENTS)]
         else:
             own = np.array([target] * int(len(near) < 2 or random.random() < _OWN_SOURCE), np.int64)
         rows = np.concatenate([own, random.permutation(near[: 2 * size])])[:size]
-        strays = target + random.integers(-_STRAYS_WITHIN, _STRAYS_WITHIN, size=len(rows) // 3)
+        strays = target + random.integers(-_STRAYS_WITHIN, _STRAYS_WITHIN, size=2 * len(rows) // 3)
         strays = strays[(random.random(len(strays)) < _STRAYS) & (strays >= 0)]
         strays = strays[strays < len(self._table.lengths)]
         places = np.searchsorted(self._targets, strays).clip(max=len(self._targets) - 1)
@@ -183,8 +207,13 @@ def _blocks(text: Text, start: int) -> Iterator[tuple[int, list[Shard]]]:
             start, block = start + rows, []
 
 
+def _shared(said: frozenset[str], others: Sequence[frozenset[str]]) -> float:
+    """From 0 to 1: how well its neighbours back the word of it that they use least."""
+    return min((sum(root in each for each in others) for root in said), default=0) / _NEIGHBOURS
+
+
 def _nearest(
-    points: Vectors, leaning: Vectors, targets: Integers, pool: Integers, written: bool
+    points: Vectors, leaning: Vectors, targets: Integers, pool: Integers, least: float
 ) -> Integers:
     found = np.full((len(targets), _NEIGHBOURS), _NONE)
     most, others = min(_NEIGHBOURS, len(pool) - 1), points[pool]
@@ -196,6 +225,6 @@ def _nearest(
         ] = -1
         best = np.argpartition(-cosines, most - 1)[:, :most]
         best = np.take_along_axis(best, np.argsort(-np.take_along_axis(cosines, best, 1)), 1)
-        close = np.take_along_axis(cosines, best, 1) >= (_NEAR_WRITTEN if written else _NEAR)
+        close = np.take_along_axis(cosines, best, 1) >= least
         found[start : start + 256, :most] = np.where(close, pool[best], _NONE)
     return found

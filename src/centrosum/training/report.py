@@ -10,6 +10,8 @@ from pytorch_lightning.loggers import TensorBoardLogger
 from centrosum.arrays import unit
 from centrosum.decoder.runtime import Runtime
 from centrosum.decoder.search import greedy
+from centrosum.decoder.statements import StatementWriter
+from centrosum.text.tokens import detokenize
 from centrosum.training.module import DecoderModule
 from centrosum.training.progress import progress_bar
 
@@ -85,6 +87,17 @@ class Report:
         """Each is the centre of a held-out sentence and its nearest neighbours."""
         decoder, data = self._module.decoder, self._module.data
         rows = np.random.default_rng(0).permutation(data.held_out)[:_CENTROIDS]
-        centroids = unit(data.table.vectors(rows) + data.table.neighbours(rows).sum(axis=1))
         runtime = Runtime(decoder.shape, decoder.weights(), data.space.table)
+        if (pairs := data.pairs) is not None:
+            vocabulary, table = data.space.vocabulary, data.table
+            clusters = [pairs.cluster(row, np.random.default_rng(row)) for row in rows.tolist()]
+            members = [
+                [vocabulary.decode(table.tokens(r).tolist()) for r in c[:, None]] for c in clusters
+            ]
+            centroids = unit([table.vectors(cluster).sum(axis=0) for cluster in clusters])
+            drafts = StatementWriter(runtime, vocabulary, pairs.common_words).write(
+                centroids, members
+            )
+            return [detokenize((*some[0].words, ".")) for some in drafts if some]
+        centroids = unit(data.table.vectors(rows) + data.table.neighbours(rows).sum(axis=1))
         return greedy(runtime, data.space.vocabulary, centroids)
