@@ -1,8 +1,17 @@
+import io
+import shutil
 from typing import NamedTuple
 
+import needs
 import pytest
 
+from centrosum import output
 from centrosum.cli.main import main
+
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+).split()
 
 
 class Result(NamedTuple):
@@ -32,3 +41,32 @@ def shops(tmp_path):
     path = tmp_path / "shops.csv"
     path.write_text("\n".join(["product,review", *rows]))
     return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = needs.module("playwright.sync_api")
+    program = shutil.which("chromium") or needs.unavailable("chromium is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+class Screen(io.TextIOWrapper):
+    def isatty(self):
+        return True
+
+
+@pytest.fixture(scope="session")
+def at_terminal():
+    """What a terminal shows of these summaries, without colours."""
+
+    def at_terminal(summaries, width=110, encoding="utf-8"):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("COLUMNS", str(width))
+            patch.setenv("LINES", "50")
+            patch.setenv("TERM", "dumb")
+            output.write(summaries, "text", screen := Screen(io.BytesIO(), encoding))
+        screen.seek(0)
+        return "\n".join(line.rstrip() for line in screen)
+
+    return at_terminal

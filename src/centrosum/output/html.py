@@ -1,46 +1,68 @@
-"""One self-contained page: summaries, their evidence, a map of each group, and an index."""
+"""One self-contained page: for each group its findings, the text behind them, and a map."""
 
 import base64
 import hashlib
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from importlib.resources import files
-from statistics import median
 from typing import NamedTuple, TextIO
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
+from centrosum.output import scatter, wording
 from centrosum.output.inert import inert
-from centrosum.summary import Evidence, MapPoint, Summary
+from centrosum.summary import Evidence, Summary, SummarySentence
 
-_COLOURS = 10
-_WIDTH, _HEIGHT, _MARGIN = 400, 320, 18
-# The maps share one allowance of dots, so that a page of 500 groups still opens at once.
-_DOTS_IN_PAGE, _FEWEST_DOTS, _MOST_DOTS = 15_000, 30, 600
-_LABEL_GAP = 22
-_KINDS = {"decoded": "Written", "extracted": "Quoted", "composed": "Composed"}
+# The groups share these allowances, so that a page of 500 groups still opens at once.
+_DOTS_IN_PAGE, _FEWEST_DOTS = 10_000, 20
+_MEMBERS_IN_PAGE, _FEWEST_MEMBERS = 20_000, 5
+_TRENDS = 6
 
 
-class _Map(NamedTuple):
-    dots: list[MapPoint]
-    labels: list[MapPoint]
+class _Trend(NamedTuple):
+    """`points` run from 0 to 100, rightwards and downwards."""
+
+    theme: SummarySentence
+    points: list[tuple[float, float]]
 
 
 def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None:
     groups = list(summaries)
-    dots = max(_FEWEST_DOTS, min(_MOST_DOTS, _DOTS_IN_PAGE // max(1, len(groups))))
+    themes = [theme for group in groups for theme in (*group.sentences, *group.new_themes)]
+    dots = max(_FEWEST_DOTS, _DOTS_IN_PAGE // max(len(groups), 1))
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(_asset),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_inert,
     )
-    environment.filters |= {"inert": inert, "place": _place, "count": _count, "colour": _colour}
+    environment.filters |= {
+        "count": wording.count,
+        "percent": wording.percent,
+        "name": wording.name,
+        "arrow": wording.arrow,
+        "commas": "{:,}".format,
+        "place": _place,
+        "quote": _quote,
+    }
+    environment.globals |= {
+        "Findings": wording.Findings,
+        "Compared": wording.Compared,
+        "trends": _trends,
+        "scatter": lambda points: scatter.scatter(points, dots),
+        "view": f"0 0 {scatter.WIDTH} {scatter.HEIGHT}",
+        "most_members": max(_FEWEST_MEMBERS, _MEMBERS_IN_PAGE // max(len(themes), 1)),
+        "one_source": len({each.source for theme in themes for each in _members(theme)}) < 2,
+        "members": _members,
+        "title": title,
+    }
     style, script = _asset("page.css"), _asset("page.js")
-    page = environment.from_string(_asset("page.html")).generate(
+    page = environment.get_template("page.html").generate(
         groups=groups,
-        maps=[_map(group.points, dots) for group in groups],
-        kinds=_KINDS,
-        used_kinds={sentence.kind for group in groups for sentence in group.sentences},
-        view=f"0 0 {_WIDTH} {_HEIGHT}",
+        kinds={theme.kind for theme in themes},
         style=Markup(style),
         script=Markup(script),
         # Even if some text escaped its escaping, the page could run and load nothing else.
@@ -58,48 +80,44 @@ def _hash(source: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def _inert(shown: object) -> object:
+    """Applied to all that a template prints, so that no text can be forgotten."""
+    return inert(shown) if isinstance(shown, str) and not isinstance(shown, Markup) else shown
 
 
-def _colour(theme: int | None) -> str:
-    return "none" if theme is None else f"c{theme % _COLOURS}"
+def _members(theme: SummarySentence) -> tuple[Evidence, ...]:
+    return theme.members or theme.evidence
 
 
-def _place(evidence: Evidence) -> str:
-    within = f"row {evidence.row}" if evidence.row else f"character {evidence.start:,}"
-    return f"{inert(evidence.source)}, {within}" if evidence.source else within
+def _quote(theme: SummarySentence) -> str | None:
+    """The closest member that says more than the statement does."""
+    longer = (each.text for each in theme.evidence if len(each.text) > len(theme.text) + 10)
+    return next(longer, None)
 
 
-def _map(points: Sequence[MapPoint], most: int) -> _Map:
-    xs = _scaled([point.x for point in points], _WIDTH)
-    ys = _scaled([point.y for point in points], _HEIGHT)
-    placed = [MapPoint(x, y, p.theme, p.text) for x, y, p in zip(xs, ys, points, strict=True)]
-    # Sorted by theme, an even sample keeps each theme's share, and grey dots lie underneath.
-    placed.sort(key=lambda point: -1 if point.theme is None else point.theme)
-    step = max(1, len(placed) / most)
-    dots = [placed[int(index * step)] for index in range(min(most, len(placed)))]
-    return _Map(dots, _labels(placed))
+def _place(evidence: Evidence, with_source: bool) -> str:
+    within = [
+        evidence.speaker,
+        f"row {evidence.row}" if evidence.row else None,
+        f"page {evidence.page}" if evidence.page else None,
+    ]
+    found = [part for part in within if part] or [f"character {evidence.start:,}"]
+    return ", ".join([evidence.source, *found] if with_source and evidence.source else found)
 
 
-def _scaled(values: Sequence[float], extent: int) -> list[float]:
-    low, high = min(values, default=0), max(values, default=0)
-    if high - low < 1e-6:
-        return [extent / 2] * len(values)
-    return [round(_MARGIN + (v - low) / (high - low) * (extent - 2 * _MARGIN)) for v in values]
-
-
-def _labels(points: Sequence[MapPoint]) -> list[MapPoint]:
-    """Each theme's number, on its most central dot that is clear of the other numbers."""
-    labels: list[MapPoint] = []
-    for theme in sorted({p.theme for p in points if p.theme is not None})[: 2 * _COLOURS]:
-        members = [point for point in points if point.theme == theme]
-        centre = median(point.x for point in members), median(point.y for point in members)
-        members.sort(key=lambda point: math.dist((point.x, point.y), centre))
-        clear = (
-            point
-            for point in members
-            if all(math.dist((point.x, point.y), (o.x, o.y)) > _LABEL_GAP for o in labels)
+def _trends(summary: Summary) -> tuple[list[_Trend], float]:
+    """The themes that changed, then the largest, and the share at the top of their one scale."""
+    changed = [change.id for change in summary.comparison.changes] if summary.comparison else []
+    themes = sorted(summary.sentences, key=lambda t: ([*changed, t.id].index(t.id), -t.documents))[
+        :_TRENDS
+    ]
+    highest = max((part.share for theme in themes for part in theme.comparison), default=0)
+    top = max(math.ceil(highest * 10), 1) / 10
+    trends = []
+    for theme in themes:
+        step = 100 / max(len(theme.comparison) - 1, 1)
+        heights = (100 - 100 * part.share / top for part in theme.comparison)
+        trends.append(
+            _Trend(theme, [(round(n * step, 2), round(y, 2)) for n, y in enumerate(heights)])
         )
-        labels.append(next(clear, members[0]))
-    return labels
+    return trends, top

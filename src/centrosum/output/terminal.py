@@ -1,6 +1,6 @@
-"""Summaries for a person at a terminal: each sentence beside its support."""
+"""Summaries for a person at a terminal: what changed, then each theme beside its records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich.console import Console
@@ -8,40 +8,137 @@ from rich.table import Table
 from rich.text import Text
 
 from centrosum.output.inert import inert
-from centrosum.summary import Summary
+from centrosum.output.wording import Compared, Findings, arrow, count, name, percent
+from centrosum.summary import Summary, SummarySentence
 
 _BAR_CELLS = 10
-_WIDEST = 110
+_WIDEST, _NAME_WIDTH, _VALUE_WIDTH = 110, 24, 11
+_COLOURS = {"negative": "red", "positive": "green"}
+_IN_ASCII = str.maketrans("━·▲▼★", "#.^v*")
 
 
 def write(summaries: Iterable[Summary], stream: TextIO) -> None:
     console = Console(file=stream, highlight=False)
+    console.width = min(console.width, _WIDEST)
     for index, summary in enumerate(summaries):
         if index:
             console.print()
-        console.print(_heading(summary))
-        console.print(_table(summary, console.encoding), width=min(console.width, _WIDEST))
+        for block in _Screen(summary, console).blocks():
+            console.print(block)
 
 
-def _heading(summary: Summary) -> Text:
-    count = summary.input_sentences
-    size = f"{count:,} sentence{'s' * (count != 1)} read; support on the left"
-    name = "" if summary.group is None else f"{inert(summary.group)}  "
-    return Text.assemble((name, "bold"), (size, "dim"))
+class _Screen:
+    def __init__(self, summary: Summary, console: Console) -> None:
+        self._summary, self._findings, self._width = summary, Findings(summary), console.width
+        self._signs = {} if console.encoding.startswith("utf") else _IN_ASCII
+        self._about = "~" * summary.support_estimated
+
+    def blocks(self) -> Iterator[Text | Table]:
+        summary, findings = self._summary, self._findings
+        yield self._totals()
+        if findings.is_prose:
+            yield self._themes([*summary.sentences, *summary.new_themes])
+            return
+        compared = summary.comparison and Compared(summary.comparison)
+        if compared:
+            yield from (_heading(compared.heading), self._changes(compared))
+        for section in findings.sections:
+            yield from (_heading(section.heading), self._themes(section.themes))
+        if findings.pairs:
+            yield from (_heading("Both sides"), self._pairs())
+        if compared and compared.comparison.values and summary.sentences:
+            yield from self._by_value(compared)
+
+    def _totals(self) -> Text:
+        summary, findings = self._summary, self._findings
+        said, uncoded = count(summary.input_documents, findings.noun), summary.uncoded_documents
+        if findings.is_prose:
+            said += "; on the left, how many make each point"
+        elif summary.input_documents:
+            said += f"; {self._about}{uncoded:,} ({percent(findings.share(uncoded))}) in no theme"
+            said += f", {count(summary.non_answers, 'non-answer')} included" * bool(
+                summary.non_answers
+            )
+        if summary.rating is not None:
+            said += f"; mean rating {summary.rating:.1f}"
+        group = "" if summary.group is None else f"{inert(summary.group)}  "
+        return Text.assemble((group, "bold underline"), said)
+
+    def _changes(self, compared: Compared) -> Table:
+        table = Table.grid(padding=(0, 1))
+        table.add_column(justify="right", min_width=4)
+        table.add_column(overflow="fold")
+        for change in compared.told:
+            table.add_row(self._sign(arrow(change)), Text(inert(change.text)))
+        if compared.untold:
+            table.add_row("", Text(compared.untold, "dim"))
+        return table
+
+    def _themes(self, themes: Sequence[SummarySentence]) -> Table:
+        """The widths come from the whole group, so that its sections line up."""
+        summary, findings = self._summary, self._findings
+        widths = [4, len(f"{self._about}{summary.input_documents:,}"), _BAR_CELLS]
+        widths += [4] * (summary.rating is not None)
+        table = Table.grid(padding=(0, 1))
+        for width in widths:
+            table.add_column(justify="right", no_wrap=True, min_width=width)
+        table.add_column(overflow="fold")
+        for theme in themes:
+            share = "" if findings.is_prose else percent(findings.share(theme.documents))
+            rating = "" if theme.rating is None else self._sign(f"{theme.rating:.1f}★")
+            records = f"{self._about}{theme.documents:,}"
+            figures = [Text(share), Text(records), self._bar(theme), Text(rating)]
+            tag = "" if findings.is_prose else f" {_tag(theme)}"
+            table.add_row(*figures[: len(widths)], Text.assemble(inert(theme.text), (tag, "dim")))
+        return table
+
+    def _pairs(self) -> Table:
+        table = Table.grid(padding=(0, 1))
+        for justify in ("left", "right", "right", "left", "right", "left"):
+            table.add_column(justify=justify, overflow="fold")
+        for complaint, praise in self._findings.pairs:
+            table.add_row(
+                Text(f"  {inert(name(complaint))}"),
+                f"{self._about}{complaint.documents:,} against",
+                self._bar(complaint, leftwards=True),
+                self._bar(praise),
+                f"{self._about}{praise.documents:,} for",
+                Text(inert(f"#{complaint.id}, #{praise.id}"), "dim"),
+            )
+        return table
+
+    def _by_value(self, compared: Compared) -> Iterator[Text | Table]:
+        most = max((self._width - _NAME_WIDTH) // _VALUE_WIDTH, 1)
+        places, values = compared.shown(most), compared.comparison.values
+        table = Table(box=None, padding=(0, 0, 0, 2), header_style="")
+        table.add_column(overflow="fold")
+        for at in places:
+            table.add_column(Text(inert(values[at].value)), justify="right", overflow="fold")
+        sizes = (f"{values[at].input_documents:,}" for at in places)
+        table.add_row(f"{self._findings.noun}s", *sizes, style="dim")
+        for theme in self._summary.sentences:
+            cells = []
+            for part in (theme.comparison[at] for at in places):
+                mark = self._sign(compared.mark(theme, part.value))
+                cells.append(Text(f"{mark} {percent(part.share)}", "bold" if mark else ""))
+            table.add_row(Text(_tag(theme), _COLOURS.get(theme.sentiment, "")), *cells)
+        yield from (_heading(f"Themes by {compared.comparison.column}"), table)
+        if left_out := compared.left_out(most):
+            yield Text(f"  {left_out}", "dim")
+
+    def _bar(self, theme: SummarySentence, leftwards: bool = False) -> Text:
+        cells = max(round(self._findings.length(theme) * _BAR_CELLS), theme.documents > 0)
+        full = (self._sign("━") * cells, _COLOURS.get(theme.sentiment, "cyan"))
+        empty = (self._sign("·") * (_BAR_CELLS - cells), "dim")
+        return Text.assemble(empty, full) if leftwards else Text.assemble(full, empty)
+
+    def _sign(self, sign: str) -> str:
+        return sign.translate(self._signs)
 
 
-def _table(summary: Summary, encoding: str) -> Table:
-    table = Table.grid(padding=(0, 1))
-    table.add_column(justify="right", no_wrap=True, min_width=4)
-    table.add_column(no_wrap=True, min_width=_BAR_CELLS)
-    table.add_column(overflow="fold")
-    full, empty = "━·" if encoding.startswith("utf") else "#."
-    for sentence in summary.sentences:
-        share = sentence.support / max(1, summary.input_sentences)
-        cells = min(_BAR_CELLS, max(round(share * _BAR_CELLS), sentence.support > 0))
-        table.add_row(
-            Text(f"{'~' * summary.support_estimated}{sentence.support:,}"),
-            Text.assemble((full * cells, "cyan"), (empty * (_BAR_CELLS - cells), "dim")),
-            Text(inert(sentence.text)),
-        )
-    return table
+def _heading(text: str) -> Text:
+    return Text.assemble("\n", (inert(text), "bold"))
+
+
+def _tag(theme: SummarySentence) -> str:
+    return inert(f"#{theme.id} {name(theme)}")
