@@ -1,20 +1,43 @@
 """Unsupervised summaries with evidence. The names in `__all__` are the public interface."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from centrosum.errors import CentrosumError, InputError
-from centrosum.summary import Evidence, Summary, SummarySentence
+from centrosum.summary import (
+    Change,
+    ComparedValue,
+    Comparison,
+    Evidence,
+    Share,
+    Summary,
+    SummarySentence,
+)
 
 if TYPE_CHECKING:
+    from centrosum.saving import save, save_coded, save_themes
     from centrosum.summarizer import Summarizer
 
-__all__ = ["CentrosumError", "Evidence", "InputError", "Summarizer", "Summary", "SummarySentence"]
+__all__ = [
+    "CentrosumError",
+    "Change",
+    "ComparedValue",
+    "Comparison",
+    "Evidence",
+    "InputError",
+    "Share",
+    "Summarizer",
+    "Summary",
+    "SummarySentence",
+    "save",
+    "save_coded",
+    "save_themes",
+]
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` does not wait for NumPy.
-    if name == "Summarizer":
-        from centrosum.summarizer import Summarizer
-
-        return Summarizer
+    if name in __all__:
+        module = "summarizer" if name == "Summarizer" else "saving"
+        return getattr(import_module(f"centrosum.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

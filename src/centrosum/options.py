@@ -70,6 +70,11 @@ def budget(words: int | None, sentences: int | None) -> Budget:
     return Budget(words, sentences)
 
 
+def require_query(query: str | None) -> None:
+    if query is not None and not query.strip():
+        raise InputError("the query is empty")
+
+
 def _in_shipped_space(encoder: str | None) -> bool:
     return encoder is None or encoder.removeprefix("sentence-transformers/") in _SHIPPED_SPACE
 

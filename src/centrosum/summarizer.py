@@ -1,6 +1,6 @@
 """The public `Summarizer`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,12 +13,15 @@ from centrosum.encoders.transformer import MULTILINGUAL
 from centrosum.errors import InputError
 from centrosum.files import shipped
 from centrosum.flow import Flow
+from centrosum.inquiry import Inquiry
 from centrosum.models import open_models
-from centrosum.readers import as_documents, group_documents
 from centrosum.summary import Summary
+from centrosum.tables.codebook import Codebook
+from centrosum.tables.count import Records
+from centrosum.tables.table import Asked, Table
+from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.sentences import Sentences
-from centrosum.themes.report import report
 from centrosum.themes.weights import Weights
 
 
@@ -94,6 +97,11 @@ class Summarizer:
         group: str | None = None,
         with_map: bool = False,
         exact: bool = False,
+        where: str | Sequence[str] | None = None,
+        rating_column: str | None = None,
+        compare_by: str | None = None,
+        date_order: str | None = None,
+        themes: Any = None,
     ) -> Summary:
         """Summarize all of `documents` together.
 
@@ -108,49 +116,34 @@ class Summarizer:
             with_map: Also place a sample of the input in two dimensions, as `Summary.points`,
                 and list each theme's `members`.
             exact: Encode every sentence of a large group, instead of estimating its counts.
+            where: Conditions that a row must meet, such as "stars<=2".
+            rating_column: The column from which each theme gets its mean rating.
+            compare_by: A column, or "date:month", for each of whose values the themes are counted.
+            date_order: "dmy", "mdy" or "ymd", where the dates do not show it.
+            themes: A codebook to code by: a file, a table, a list of statements or a `Summary`.
         """
         budget = options.budget(words, sentences)
-        if query is not None and not query.strip():
-            raise InputError("the query is empty")
-        flow = self._flow(exact)
-        everything = self._split(documents, text_column, lines)
-        clustered = flow.cluster(everything)
-        notes, matched, estimated = [], None, clustered.is_sample
-        if query:
-            matching = flow.matching(clustered, query)
-            matched, total = matching.record_count, everything.record_count
-            if not matched:
-                notes = [f"nothing matches the query '{query}'"]
-                return Summary(
-                    (), len(everything.rows), group, False, tuple(notes), (), total, total, 0, 0
-                )
-            clustered = replace(flow.cluster(matching), prose=clustered.prose)
-            notes.append(f"{matched:,} of {total:,} records match the query '{query}'")
-        themes, members = flow.choose(clustered, budget)
-        coding, caveats = flow.assign(clustered, themes, members)
-        coding = flow.ordered(clustered, coding)
-        summary = report(coding, clustered.space, not clustered.prose, with_map)
-        if not themes:
-            notes.append(
-                f"no sentence fits in {words} words" if words else "there are only non-answers"
-            )
-        unmatched = everything.record_count - summary.input_documents
-        return replace(
-            summary,
-            group=group,
-            input_sentences=len(everything.rows),
-            input_documents=everything.record_count,
-            uncoded_documents=summary.uncoded_documents + unmatched,
-            matched_documents=matched,
-            support_estimated=estimated,
-            notes=(*notes, *caveats, *summary.notes),
+        options.require_query(query)
+        codebook = None if themes is None else Codebook.of(themes).themes(group)
+        table = Table.of(
+            documents, Asked(where, rating_column, compare_by, date_order), text_column
         )
+
+        everything = self._split(table.documents, lines)
+        records = Records.of(table, everything)
+        inquiry = Inquiry.cluster(self._flow(exact), everything, budget, codebook).about(query)
+        chosen, members = inquiry.choose(records.strata)
+        coding, caveats = inquiry.assign(chosen, members)
+        new_themes, new_pairs = inquiry.left_over(coding, records.strata, with_map)
+        summary = inquiry.report(coding, caveats, with_map)
+        summary = replace(summary, group=group, new_themes=new_themes)
+        return records.count(summary, coding.pairs, new_pairs)
 
     def summarize_groups(
         self,
         documents: Any,
         *,
-        group_by: str,
+        group_by: str | Sequence[str],
         words: int | None = None,
         sentences: int | None = None,
         query: str | None = None,
@@ -158,20 +151,34 @@ class Summarizer:
         text_column: str | None = None,
         with_map: bool = False,
         exact: bool = False,
+        where: str | Sequence[str] | None = None,
+        rating_column: str | None = None,
+        compare_by: str | None = None,
+        date_order: str | None = None,
+        themes: Any = None,
     ) -> Iterator[Summary]:
-        """Summarize a table once for each value of the column `group_by`, in first-seen order."""
-        read = as_documents(documents, text_column=text_column, group_by=group_by)
-        for name, members in group_documents(read):
-            yield self.summarize(
-                members,
-                words=words,
-                sentences=sentences,
-                query=query,
-                lines=lines,
-                group=name,
-                with_map=with_map,
-                exact=exact,
-            )
+        """Summarize a table once for each value of `group_by`, in first-seen order.
+
+        With several columns, a group's name is its values, joined by " / ".
+        """
+        columns = [group_by] if isinstance(group_by, str) else list(group_by)
+        if not columns:
+            raise InputError("group_by names no column")
+        asked = Asked(where, rating_column, compare_by, date_order)
+        codebook = None if themes is None else Codebook.of(themes)
+        for name, table in Table.of(documents, asked, text_column, columns[0]).groups(columns[1:]):
+            if table.has_text:
+                yield self.summarize(
+                    table,
+                    words=words,
+                    sentences=sentences,
+                    query=query,
+                    lines=lines,
+                    group=name,
+                    with_map=with_map,
+                    exact=exact,
+                    themes=codebook,
+                )
 
     def _flow(self, exact: bool) -> Flow:
         encode = self._models.remembering(partial(self._progress, "Encoding"))
@@ -179,8 +186,7 @@ class Summarizer:
             self._models, self._method, self.weights, self._seed, exact, encode, self._progress
         )
 
-    def _split(self, documents: Any, column: str | None, lines: bool) -> Sentences:
-        sources = list(as_documents(documents, text_column=column))
+    def _split(self, sources: Sequence[Document], lines: bool) -> Sentences:
         sentences = Sentences.split(sources, self._language, lines)
         if not sentences.texts:
             where = next((source.source for source in sources), None) or "the input"

@@ -1,8 +1,12 @@
 """What a summarizer returns."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import InitVar, dataclass, field
+from textwrap import shorten
+from typing import Any, Literal, NamedTuple, Protocol
+
+from centrosum import notebook
+from centrosum.errors import InputError
 
 Kind = Literal["decoded", "extracted", "composed"]
 Sentiment = Literal["positive", "negative", "neutral", "mixed"]
@@ -46,7 +50,7 @@ class SummarySentence:
     text: str
     kind: Kind
     support: int
-    evidence: tuple[Evidence, ...]
+    evidence: tuple[Evidence, ...] = field(repr=False)
     id: ThemeId = 0
     label: str = ""
     sentiment: Sentiment = "neutral"
@@ -72,7 +76,8 @@ class Change:
 
     The theme `id` has `share` of the records of `value`, and `baseline` of those of `against`:
     an earlier period, the only other value, or None for all the others together. `p_value` is
-    corrected for the number of tests.
+    corrected for the number of tests. A `pooled` change sets the period `value` and all later ones
+    against all earlier ones, and `against` then reads "before 2026-03".
     """
 
     text: str
@@ -82,6 +87,7 @@ class Change:
     share: float
     baseline: float
     p_value: float
+    pooled: bool = False
 
     @property
     def is_higher(self) -> bool:
@@ -118,7 +124,11 @@ class MapPoint:
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+class _Rows(Protocol):
+    def frame(self, themes: Sequence[SummarySentence]) -> Any: ...
+
+
+@dataclass(frozen=True, repr=False)
 class Summary:
     """The summary of one group.
 
@@ -144,6 +154,11 @@ class Summary:
     rating: float | None = None
     comparison: Comparison | None = None
     new_themes: tuple[SummarySentence, ...] = ()
+    coded: InitVar[_Rows | None] = None
+    """The input's rows. They are no field, so that `dataclasses.asdict` leaves them out."""
+
+    def __post_init__(self, coded: _Rows | None) -> None:
+        object.__setattr__(self, "coded", coded)
 
     @property
     def text(self) -> str:
@@ -151,6 +166,24 @@ class Summary:
 
     def __str__(self) -> str:
         return self.text
+
+    def __repr__(self) -> str:
+        name = "" if self.group is None else f" of {self.group[:40]!r}"
+        counts = f"{len(self.sentences)} themes in {self.input_documents:,} records"
+        return f"<Summary{name}: {counts}, {shorten(self.text, 80, placeholder='...')!r}>"
+
+    def _repr_html_(self) -> str:
+        return notebook.as_html(self)
+
+    def to_frame(self, new: bool = False) -> Any:
+        """A pandas frame with a row for each theme, or for each of `new_themes`."""
+        return notebook.theme_frame(self, new)
+
+    def coded_frame(self) -> Any:
+        """A pandas frame of the input's rows and their themes, on the caller's own index."""
+        if self.coded is None:
+            raise InputError("only a summary that a Summarizer returned has coded rows")
+        return self.coded.frame(self.sentences)
 
 
 class CodedRows(NamedTuple):

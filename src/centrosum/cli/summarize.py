@@ -10,13 +10,14 @@ from centrosum.cli.flags import Parser
 from centrosum.encoders import ENCODERS
 from centrosum.errors import InputError
 from centrosum.output.progress import ProgressBar
-from centrosum.selection import selector_names
+from centrosum.selection import CLUSTERERS, selector_names
+from centrosum.tables.dates import DATE_ORDERS, PERIODS
 
 _METHOD_FLAGS = (
     "mode encoder selector checkpoint decoding clusters bandwidth beam language document_vector "
     "summary_vector seed".split()
 )
-_REQUEST_FLAGS = ("words", "sentences", "query", "lines")
+_REQUEST_FLAGS = ("words", "sentences", "query", "lines", "exact")
 
 logger = logging.getLogger("centrosum")
 
@@ -25,15 +26,23 @@ def run(argv: list[str]) -> int:
     flags = _parser().parse_intermixed_args(argv)
 
     from centrosum.jobs.job import Job
+    from centrosum.jobs.products import Products
     from centrosum.jobs.ranks import find_rank
-    from centrosum.jobs.target import check_target
-    from centrosum.readers import group_documents, list_files, read_documents
+    from centrosum.readers import list_files, read_documents
+    from centrosum.tables.codebook import Codebook
+    from centrosum.tables.table import Asked, Table
 
-    rank = find_rank()
-    if flags.output is not None:
-        check_target(flags.output, list_files(flags.inputs))
-        if rank.world_size > 1 and "-" in flags.inputs:
-            raise InputError("ranks cannot share standard input; save it to a file")
+    rank, form = find_rank(), flags.format or output.format_for(flags.output)
+    products = Products(flags.output, form, flags.coded, flags.save_themes, flags.per_file)
+    products.check(list_files([*flags.inputs, *filter(None, [flags.themes])]))
+    if flags.output is not None and rank.world_size > 1 and "-" in flags.inputs:
+        raise InputError("ranks cannot share standard input; save it to a file")
+    if rank.number == 0:
+        _warn_of_surprises(flags)
+    asked = Asked(flags.where, flags.rating_column, flags.compare_by, flags.date_order)
+    codebook = None if flags.themes is None else Codebook.of(flags.themes)
+    if codebook and not (flags.group_by or flags.per_file):
+        codebook.themes(None)
     skipped: list[InputError] = []
 
     def skip(error: InputError) -> None:
@@ -48,22 +57,33 @@ def run(argv: list[str]) -> int:
         per_file=flags.per_file,
         on_unreadable=skip,
         encoding=flags.encoding,
+        keep_records=asked.needs_records or products.needs_rows,
     )
     progress = ProgressBar()
     try:
         failed = Job(
             name=", ".join("standard input" if name == "-" else name for name in flags.inputs[:5]),
-            groups=group_documents(progress.counted("Reading", documents)),
+            groups=list(Table.read(progress.counted("Reading", documents), asked).groups()),
             method={name: getattr(flags, name) for name in _METHOD_FLAGS},
-            request={name: getattr(flags, name) for name in _REQUEST_FLAGS},
-            form=flags.format or output.format_for(flags.output),
+            request={name: getattr(flags, name) for name in _REQUEST_FLAGS} | {"themes": codebook},
+            products=products,
             rank=rank,
             progress=progress,
-        ).run(flags.output)
+        ).run()
     finally:
         progress.clear()
     # torchrun kills every rank when one fails, so only the rank that finishes the job may.
     return InputError.exit_status if failed is not None and (failed or skipped) else 0
+
+
+def _warn_of_surprises(flags: argparse.Namespace) -> None:
+    if flags.output and flags.output.suffix.lower() == ".csv" and flags.format is None:
+        logger.warning(
+            "%s gets plain text; --coded FILE.csv writes each record with its themes", flags.output
+        )
+    clusters = flags.clusters or flags.bandwidth or flags.decoding == "plain"
+    if flags.save_themes and not flags.themes and (clusters or flags.selector in CLUSTERERS):
+        logger.warning("a codebook cannot repeat this selector's clusters; its counts will differ")
 
 
 def _count(value: str) -> int:
@@ -94,6 +114,7 @@ def _parser() -> Parser:
     )
     _add_input_flags(parser)
     _add_summary_flags(parser)
+    _add_table_flags(parser)
     _add_method_flags(parser)
     return parser
 
@@ -128,8 +149,29 @@ def _add_summary_flags(parser: Parser) -> None:
     length("--words", type=_count, metavar="N", help="at most N words")
     length("--sentences", type=_count, metavar="N", help="exactly N sentences, if there are N")
     add("--query", type=_query, metavar="TEXT", help="summarize only what is said about this")
+    add("--exact", action="store_true", help="count every sentence of a large group; slower")
     add("--format", choices=output.FORMATS, help="default: by the name of --output, else text")
-    add("--output", type=Path, metavar="FILE", help="write here; an interrupted job resumes")
+    add(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write here, .xlsx for a workbook; an interrupted job resumes",
+    )
+
+
+def _add_table_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("tables").add_argument
+    add("--where", action="append", metavar="EXPR", help="keep rows such as 'stars<=2'; repeatable")
+    add("--rating-column", metavar="NAME", help="give each theme its mean of this column")
+    add(
+        "--compare-by",
+        metavar="NAME[:PERIOD]",
+        help=f"count one set of themes for each value, or for each {', '.join(PERIODS)}",
+    )
+    add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/2026")
+    add("--coded", type=Path, metavar="FILE", help="write each row with its themes: .csv or .xlsx")
+    add("--save-themes", type=Path, metavar="FILE.csv", help="write the themes as a codebook")
+    add("--themes", metavar="FILE.csv", help="code by this codebook, and list new themes apart")
 
 
 def _add_method_flags(parser: Parser) -> None:

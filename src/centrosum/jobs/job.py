@@ -4,20 +4,22 @@ import hashlib
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from centrosum import output
 from centrosum.errors import InputError
 from centrosum.files import writing
+from centrosum.jobs.products import Group, Products
 from centrosum.jobs.ranks import Rank
 from centrosum.jobs.target import is_device, partial_path
 from centrosum.output.progress import ProgressBar
 from centrosum.summary import Summary
+from centrosum.tables.table import Table
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.splitting import iter_sentences
@@ -25,8 +27,6 @@ from centrosum.text.splitting import iter_sentences
 if TYPE_CHECKING:
     from centrosum.jobs.journal import Journal
     from centrosum.summarizer import Summarizer
-
-Group = tuple[str | None, list[Document]]
 
 logger = logging.getLogger("centrosum")
 
@@ -39,14 +39,20 @@ class Job:
     groups: Sequence[Group]
     method: Mapping[str, Any]
     request: Mapping[str, Any]
-    form: str
+    products: Products
     rank: Rank
     progress: ProgressBar
     _failures: int = field(default=0, init=False)
+    _all_groups: Sequence[Group] = field(default=(), init=False)
+    """Those with no text as well, whose rows are coded too."""
 
-    def run(self, target: Path | None) -> int | None:
+    def run(self) -> int | None:
         """The number of groups that were refused, or None if another rank writes the result."""
+        self._all_groups, target = self.groups, self.products.output
         self._check_groups()
+        self.products.check_limits(self._all_groups, *self._splitting)
+        for note in self.groups[0][1].notes if self.rank.number == 0 else ():
+            logger.warning("%s", note)
         if target is not None and not is_device(target):
             wrote = self._to_file(target.resolve() if target.is_symlink() else target)
         elif wrote := self.rank.number == 0:
@@ -55,7 +61,7 @@ class Job:
 
     def _check_groups(self) -> None:
         """Fail in one line, before a model loads, where no group could be summarized."""
-        openings = [self._opening(documents) for _, documents in self.groups]
+        openings = [self._opening(table.documents) for _, table in self.groups]
         if not any(openings):
             raise InputError(f"{self.name}: no text to summarize")
         expects_english = self.method["language"] is None and self.method["encoder"] is None
@@ -80,9 +86,12 @@ class Job:
                 logger.warning("'%s' and '%s' differ only in case, but are two groups", twin, name)
                 return
 
+    @property
+    def _splitting(self) -> tuple[str, bool]:
+        return self.method["language"] or "en", self.request["lines"]
+
     def _opening(self, documents: Sequence[Document]) -> list[str]:
-        language, lines = self.method["language"] or "en", self.request["lines"]
-        texts = (s.text for each in documents for s in iter_sentences(each, language, lines))
+        texts = (s.text for each in documents for s in iter_sentences(each, *self._splitting))
         return list(islice(texts, 5))
 
     def _to_stream(self, device: Path | None) -> None:
@@ -98,7 +107,7 @@ class Job:
     def _to_file(self, target: Path) -> bool:
         from centrosum.jobs.journal import Journal
 
-        journal, partial = Journal(target, self._identity(), self.rank), partial_path(target)
+        journal = Journal(target, self._identity(), self.rank)
         with journal.opened():
             if self.rank.world_size > 1:
                 for _ in self._summaries(self._share(), journal):
@@ -111,33 +120,51 @@ class Job:
             elif journal.holds_another_job():
                 logger.warning("starting %s afresh: the inputs or settings have changed", target)
             try:
-                partial.unlink(missing_ok=True)
-                with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
-                    self._write(stream, journal)
-                    stream.flush()
-                    os.fsync(stream.fileno())
+                self._write_file(target, journal)
             except BaseException:
                 if not len(journal) and not journal.holds_another_job():
-                    partial.unlink(missing_ok=True)
+                    partial_path(target).unlink(missing_ok=True)
                     journal.remove()
                 raise
-            partial.replace(target)
         journal.remove()
         if sys.stderr.isatty():
             self.progress.clear()
             logger.info("wrote %s", target)
         return True
 
-    def _write(self, stream: TextIO, journal: "Journal | None") -> None:
-        summaries = self._summaries(range(len(self.groups)), journal)
-        output.write(self._announced(summaries, stream.isatty()), self.form, stream)
+    def _write_file(self, target: Path, journal: "Journal") -> None:
+        if self.products.workbook:
+            self.products.write(self._all_groups, list(self._announced(journal)), self.name)
+            return
+        partial = partial_path(target)
+        partial.unlink(missing_ok=True)
+        with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
+            self._write(stream, journal)
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
 
-    def _announced(self, summaries: Iterable[Summary], to_screen: bool) -> Iterator[Summary]:
-        for summary in summaries:
+    def _write(self, stream: TextIO, journal: "Journal | None") -> None:
+        summaries, form = self._announced(journal, stream.isatty()), self.products.form
+        if not (self.products.coded or self.products.codebook):
+            output.write(summaries, form, stream, title=self.name)
+            return
+        shown, kept = tee(summaries)
+        try:
+            output.write(shown, form, stream, title=self.name)
+        except BrokenPipeError:
+            # A reader such as `head` may leave early, and still want the files.
+            self.products.write(self._all_groups, list(kept), self.name)
+            raise
+        self.products.write(self._all_groups, list(kept), self.name)
+
+    def _announced(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
+        told = self.groups[0][1].notes
+        for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
                 self.progress.clear()
             self._failures += summary.input_sentences == 0
-            for note in summary.notes:
+            for note in (note for note in summary.notes if note not in told):
                 logger.warning("%s", note if summary.group is None else f"{summary.group}: {note}")
             yield summary
 
@@ -145,7 +172,7 @@ class Job:
         for done, index in enumerate(indices):
             self.progress.groups(done, len(indices))
             if journal is not None and index in journal:
-                yield journal.get(index)
+                yield journal.get(index, self.groups[index][1])
                 continue
             summary = self._summarize(*self.groups[index])
             if journal is not None:
@@ -158,20 +185,23 @@ class Job:
 
         return Summarizer(**self.method, progress=self.progress.stage)
 
-    def _summarize(self, name: str | None, documents: list[Document]) -> Summary:
-        summarizer, with_map = self._summarizer, self.form == "html"
+    def _summarize(self, name: str | None, table: Table) -> Summary:
+        summarizer, with_map = self._summarizer, self.products.form == "html"
         try:
-            return summarizer.summarize(documents, group=name, with_map=with_map, **self.request)
+            summary = summarizer.summarize(table, group=name, with_map=with_map, **self.request)
         except InputError as error:
             if len(self.groups) == 1:
-                named = str(error).startswith(documents[0].source or self.name)
+                named = str(error).startswith(table.documents[0].source or self.name)
                 raise error if named else InputError(f"{self.name}: {error}") from None
             # One odd group, in another language say, must not cost the user all the others.
             return Summary((), 0, name, notes=(f"not summarized: {error}",))
+        return summary if self.products.needs_rows else replace(summary, coded=None)
 
     def _share(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
-        sizes = [sum(len(document.text) for document in group) for _, group in self.groups]
+        sizes = [
+            sum(len(document.text) for document in table.documents) for _, table in self.groups
+        ]
         order = sorted(range(len(sizes)), key=lambda index: -sizes[index])
         return order[self.rank.number :: self.rank.world_size]
 
@@ -180,10 +210,16 @@ class Job:
         from importlib.metadata import version
 
         models = [_model_files(self.method[name]) for name in ("encoder", "checkpoint")]
-        settings = (version("centrosum"), self.method, self.request, self.form, models)
+        wanted = (self.products.form, self.products.needs_rows, self.groups[0][1].notes)
+        settings = (version("centrosum"), self.method, self.request, wanted, models)
         digest = hashlib.sha256(ascii(settings).encode())
-        for name, documents in self.groups:
-            for document in documents:
+        for name, table in self.groups:
+            if table.ratings is not None:
+                digest.update(table.ratings.tobytes())
+            if strata := table.strata:
+                digest.update(ascii((strata.column, strata.values, strata.periods)).encode())
+                digest.update(strata.numbers.tobytes())
+            for document in table.documents:
                 place = (name, document.source, document.row, document.prose, len(document.text))
                 digest.update(ascii(place).encode())
                 digest.update(document.text.encode("utf-8", "surrogatepass"))

@@ -9,6 +9,7 @@ import shutil
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,6 +19,8 @@ from centrosum.files import writing
 from centrosum.jobs.ranks import Rank
 from centrosum.output import jsonl
 from centrosum.summary import Summary
+from centrosum.tables.coded import Coded, Codes
+from centrosum.tables.table import Table
 
 _PREFIX = "v1-"
 
@@ -60,18 +63,23 @@ class Journal:
         return any(not path.name.startswith(self._stem) for path in self._folder.glob("*.jsonl"))
 
     def add(self, index: int, summary: Summary) -> None:
-        entry = [index, jsonl.to_record(summary, whole=True)]
+        record = jsonl.to_record(summary, whole=True)
+        if isinstance(summary.coded, Coded):
+            record["codes"] = summary.coded.codes.to_json()
+        entry = [index, record]
         # The leading line break ends whatever a killed run left half written.
         with writing(self._own), self._own.open("ab") as entries:
             place = entries.tell() + 1
             entries.write(b"\n" + json.dumps([*entry, _checksum(entry)]).encode())
         self._places[index] = self._own, place
 
-    def get(self, index: int) -> Summary:
+    def get(self, index: int, table: Table) -> Summary:
         path, place = self._places[index]
         with path.open("rb") as entries:
             entries.seek(place)
-            return jsonl.from_record(json.loads(entries.readline())[1])
+            record = json.loads(entries.readline())[1]
+        coded = Coded(table, Codes.from_json(record["codes"])) if "codes" in record else None
+        return replace(jsonl.from_record(record), coded=coded)
 
     def finish(self) -> bool:
         """Mark this rank's share as done. True for one rank only, once all of them have."""

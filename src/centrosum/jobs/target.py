@@ -1,4 +1,4 @@
-"""The file that `--output` names."""
+"""A file that is to be written."""
 
 import os
 import sys
@@ -18,10 +18,10 @@ def is_device(target: Path) -> bool:
     return is_stream or target == Path("/dev/stdout") or (target.exists() and not target.is_file())
 
 
-def check_target(target: Path, inputs: Iterable[Path]) -> None:
+def check_target(target: Path, inputs: Iterable[Path], flag: str) -> None:
     """Refuse an output that cannot be written, or that is an input under any name."""
     if target.is_dir():
-        raise InputError(f"{target}: is a folder; --output takes the name of a file")
+        raise InputError(f"{target}: is a folder; {flag} takes the name of a file")
     if is_device(target):
         return
     folder = next(parent for parent in target.resolve().parents if parent.exists())
@@ -31,7 +31,7 @@ def check_target(target: Path, inputs: Iterable[Path]) -> None:
     for path in inputs if written else ():
         stat = _stat(None if str(path) == "-" else path)
         if stat and any(os.path.samestat(stat, other) for other in written):
-            raise InputError(f"{target}: --output would overwrite an input; choose another name")
+            raise InputError(f"{target}: {flag} would overwrite an input; choose another name")
 
 
 def _stat(path: Path | None) -> os.stat_result | None:

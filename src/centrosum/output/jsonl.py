@@ -1,8 +1,8 @@
 """JSON Lines: one object for each group."""
 
+import dataclasses
 import json
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any, TextIO
 
 from centrosum.output.inert import ACTIVE
@@ -29,7 +29,7 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
 
 def to_record(summary: Summary, whole: bool = False) -> dict[str, Any]:
     """Only a `whole` record keeps the themes' examples and members."""
-    record = {"group": summary.group, "summary": summary.text} | asdict(summary)
+    record = {"group": summary.group, "summary": summary.text} | dataclasses.asdict(summary)
     for theme in () if whole else (*record["sentences"], *record["new_themes"]):
         del theme["examples"], theme["members"]
     if not summary.points:
@@ -39,7 +39,7 @@ def to_record(summary: Summary, whole: bool = False) -> dict[str, Any]:
 
 def from_record(record: dict[str, Any]) -> Summary:
     """Keys that an older release did not write take their defaults."""
-    fields = {name: record[name] for name in Summary.__dataclass_fields__ if name in record}
+    fields = {f.name: record[f.name] for f in dataclasses.fields(Summary) if f.name in record}
     for name in ("sentences", "new_themes"):
         fields[name] = tuple(map(_theme, record.get(name, ())))
     if compared := record.get("comparison"):

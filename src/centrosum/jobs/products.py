@@ -1,0 +1,95 @@
+"""The files that a job writes once every group is done: a workbook, coded rows and a codebook."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+from centrosum import output
+from centrosum.errors import InputError
+from centrosum.jobs.target import check_target, is_device
+from centrosum.output.codebook import check_name, write_codebook
+from centrosum.saving import write_coded
+from centrosum.summary import CodedRows, Summary
+from centrosum.tables.coded import Coded, Codes, coded_rows
+from centrosum.tables.count import Records
+from centrosum.tables.table import Table
+from centrosum.text.sentences import Sentences
+
+Group = tuple[str | None, Table]
+
+
+@dataclass(frozen=True)
+class Products:
+    """The files that the flags name. `with_source` tells apart groups that are files."""
+
+    output: Path | None
+    form: str
+    coded: Path | None = None
+    codebook: Path | None = None
+    with_source: bool = False
+
+    @property
+    def workbook(self) -> Path | None:
+        return self.output if self.form == "xlsx" else None
+
+    @property
+    def needs_rows(self) -> bool:
+        return bool(self.workbook or self.coded)
+
+    def check(self, inputs: Iterable[Path]) -> None:
+        """Before anything is read."""
+        flags = {"--output": self.output, "--coded": self.coded, "--save-themes": self.codebook}
+        named = {flag: path for flag, path in flags.items() if path is not None}
+        inputs = list(inputs) if named else []
+        for flag, path in named.items():
+            check_target(path, inputs, flag)
+            if is_device(path) and (flag != "--output" or self.workbook):
+                raise InputError(f"{path}: {flag} needs a file here, not a pipe or a device")
+        for one, other in combinations(named, 2):
+            if named[one].resolve() == named[other].resolve():
+                raise InputError(f"{named[one]}: {one} and {other} need a file each")
+        if self.coded and self.coded.suffix.lower() not in (".csv", ".xlsx"):
+            raise InputError(f"{self.coded}: --coded takes a name that ends in .csv or .xlsx")
+        if self.codebook:
+            check_name(self.codebook)
+
+    def check_limits(self, groups: Sequence[Group], language: str, lines: bool) -> None:
+        """Before the work starts."""
+        for path in (self.workbook, self.coded):
+            if path and output.format_for(path) == "xlsx":
+                from centrosum.output.workbook import check_limits
+
+                parts = [(_uncoded(table, language, lines), ()) for _, table in groups]
+                check_limits(path, coded_rows(parts, self.with_source))
+                return
+
+    def write(self, groups: Sequence[Group], summaries: Sequence[Summary], title: str) -> None:
+        if self.codebook:
+            write_codebook(_followed(self.codebook), summaries)
+        if self.coded:
+            write_coded(_followed(self.coded), self._rows(groups, summaries))
+        if self.workbook:
+            from centrosum.output.workbook import write_workbook
+
+            write_workbook(
+                _followed(self.workbook), summaries, self._rows(groups, summaries), title
+            )
+
+    def _rows(self, groups: Sequence[Group], summaries: Sequence[Summary]) -> CodedRows:
+        """A group that was not summarized keeps its rows, with no themes."""
+        done = {s.group: (s.coded, s.sentences) for s in summaries if isinstance(s.coded, Coded)}
+        parts = [done.get(name) or (Coded(table, Codes()), ()) for name, table in groups]
+        return coded_rows(parts, self.with_source)
+
+
+def _uncoded(table: Table, language: str, lines: bool) -> Coded:
+    """Running text has a row for each sentence, so it must be split to have any."""
+    if all(document.row is not None for document in table.documents):
+        return Coded(table, Codes())
+    records = Records.of(table, Sentences.split(table.documents, language, lines))
+    return Coded(table, Codes(records.documents, records.spans))
+
+
+def _followed(path: Path) -> Path:
+    return path.resolve() if path.is_symlink() else path

@@ -1,0 +1,59 @@
+"""`--save-themes`: a CSV for a person to edit, whose cells read back to the letter."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from centrosum.errors import InputError
+from centrosum.output.delimited import FORMULA, write_csv
+from centrosum.summary import Summary
+
+FOR_GROUP, PROPOSED = "for_group", "proposed"
+
+# What reading, trimming or a spreadsheet would change, and what would pass for our own marks.
+_FRAGILE = r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]|\\(?=u[0-9a-f]{4})|^\s|\s\Z"
+_FRAGILE += r"|^'(?=\s*[=+\-@])"
+_IN_CELL, _IN_EXAMPLE = re.compile(_FRAGILE), re.compile(rf"{_FRAGILE}|\|")
+_ESCAPE = re.compile(r"\\u([0-9a-f]{4})")
+
+
+def write_codebook(path: Path, summaries: Sequence[Summary]) -> None:
+    """New themes are marked as proposed, and code nothing until that mark is cleared."""
+    check_name(path)
+    header = ["id", "text", "label", "examples"]
+    header += [FOR_GROUP] * any(summary.group is not None for summary in summaries)
+    header += [PROPOSED] * any(summary.new_themes for summary in summaries)
+    rows = (
+        {
+            "id": _escaped(str(theme.id)),
+            "text": _escaped(theme.text),
+            "label": _escaped(theme.label),
+            "examples": "\n".join(_escaped(text, _IN_EXAMPLE) for text in theme.examples),
+            FOR_GROUP: _escaped(summary.group or ""),
+            PROPOSED: proposed,
+        }
+        for summary in summaries
+        for themes, proposed in ((summary.sentences, ""), (summary.new_themes, "yes"))
+        for theme in themes
+    )
+    write_csv(path, header, ([row[name] for name in header] for row in rows))
+
+
+def check_name(path: Path) -> None:
+    if path.suffix.lower() in (".xlsx", ".xls"):
+        raise InputError(f"{path}: a codebook is written as CSV; give a name that ends in .csv")
+
+
+def read_cell(cell: str) -> str:
+    cell = cell.strip()
+    if cell.startswith("'") and FORMULA.match(cell[1:]):
+        cell = cell[1:]
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell)
+
+
+def read_examples(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(read_cell, re.split(r"[\n|]", cell))))
+
+
+def _escaped(text: str, fragile: re.Pattern[str] = _IN_CELL) -> str:
+    return fragile.sub(lambda found: f"\\u{ord(found[0]):04x}", text)

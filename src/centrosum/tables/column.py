@@ -1,0 +1,82 @@
+"""One column of the whole input. How its dates and numbers are spelled is decided once."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from centrosum.arrays import Flags, Floats, Integers
+from centrosum.errors import InputError
+from centrosum.readers.columns import cell_text, is_missing, whole
+from centrosum.tables.dates import Days, read_dates
+from centrosum.tables.numbers import decimal_mark, read_number
+from centrosum.text.document import Document
+
+
+class Column:
+    """`texts` are its distinct cells, and `rows` says which of them each document has."""
+
+    def __init__(self, name: str, documents: Sequence[Document], date_order: str | None) -> None:
+        self.name, self._date_order = name, date_order
+        self.notes: list[str] = []
+        self._is_typed = True
+        distinct: dict[str, int] = {}
+        rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
+        self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
+        self.texts = [" ".join(whole(text).split()) for text in distinct]
+
+    def _text(self, document: Document) -> str:
+        if document.record is None:
+            where = document.source or "the input"
+            raise InputError(f"{where}: not a table, so it has no column '{self.name}'")
+        cell = document.record.cell(self.name, document.source)
+        self._is_typed &= not isinstance(cell, str)
+        return cell_text(cell)
+
+    @cached_property
+    def decimal(self) -> str:
+        mark, doubtful = (".", None) if self._is_typed else decimal_mark(self.texts)
+        if doubtful:
+            self.notes.append(
+                f"in '{self.name}', '{doubtful}' is read as {read_number(doubtful):g}: "
+                "no cell shows whether a point or a comma marks the decimals"
+            )
+        return mark
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """For each of `texts`; NaN where it holds none."""
+        return np.array([read_number(text, self.decimal) for text in self.texts], float)
+
+    @cached_property
+    def dates(self) -> list[Days | None]:
+        """For each of `texts`."""
+        try:
+            return read_dates(self.texts, self._date_order)
+        except InputError as error:
+            raise InputError(f"in the column '{self.name}', {error}") from None
+
+    def is_mostly(self, flags: Iterable[object]) -> bool:
+        """Whether it holds for most of the distinct cells that are filled."""
+        filled = sum(not is_missing(text) for text in self.texts)
+        return 2 * sum(map(bool, flags)) > filled
+
+    def require(self, usable: Flags, what: str, among: Flags) -> None:
+        """Note how many of the documents `among` have no usable value. All of them is an error."""
+        rows = self.rows[among]
+        lacking = rows[~usable[rows]]
+        if not len(lacking):
+            return
+        odd = next((self.texts[row] for row in np.unique(lacking) if self.texts[row]), None)
+        example = f", such as '{odd[:40]}'" if odd else ""
+        if len(lacking) == len(rows):
+            held = f"it holds cells{example[1:]}" if odd else "its cells are empty"
+            raise InputError(f"no record has a usable {what} in the column '{self.name}'; {held}")
+        share = f"{len(lacking):,} of {len(rows):,} records"
+        self.notes.append(f"no usable {what} in '{self.name}' for {share}{example}")
+
+
+def folded(text: str) -> str:
+    """Equal for cells that differ only in case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

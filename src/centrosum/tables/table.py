@@ -1,0 +1,147 @@
+"""The input's documents that pass the filter, with their ratings and strata."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from centrosum.arrays import Floats, Integers
+from centrosum.errors import InputError
+from centrosum.readers import as_documents
+from centrosum.readers.columns import BLANK_GROUP
+from centrosum.tables.column import Column
+from centrosum.tables.dates import DATE_ORDERS, PERIODS
+from centrosum.tables.strata import Strata, split_period
+from centrosum.tables.where import Condition
+from centrosum.text.document import Document
+
+
+@dataclass(frozen=True)
+class Asked:
+    """What is asked of the columns beside the text."""
+
+    where: str | Sequence[str] | None = None
+    rating_column: str | None = None
+    compare_by: str | None = None
+    date_order: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, *DATE_ORDERS):
+            choices = ", ".join(DATE_ORDERS)
+            raise InputError(f"unknown date order '{self.date_order}': choose from {choices}")
+        for name in (self.rating_column, self.compare_by):
+            if not isinstance(name, str | None):
+                raise InputError(f"a column is named by one string, not by {name!r}")
+
+    @property
+    def conditions(self) -> list[Condition]:
+        is_list = isinstance(self.where, list | tuple | None)
+        texts: Any = (self.where or ()) if is_list else [self.where]
+        return [Condition.parse(text) for text in texts]
+
+    @property
+    def needs_records(self) -> bool:
+        return bool(self.conditions) or (self.rating_column, self.compare_by) != (None, None)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The arrays have an entry for each document. `notes` speak of the whole input."""
+
+    documents: Sequence[Document]
+    places: Integers
+    """In the whole input, so that groups can be put back in its order."""
+    ratings: Floats | None = None
+    strata: Strata | None = None
+    notes: tuple[str, ...] = ()
+    frame: Any = None
+    """The caller's pandas frame, if that is what was read."""
+
+    @classmethod
+    def of(
+        cls, data: Any, asked: Asked, text_column: str | None, group_by: str | None = None
+    ) -> Self:
+        """From anything that `Summarizer` takes. A table that is read already stays as it is."""
+        if isinstance(data, cls):
+            return data
+        read = as_documents(data, text_column=text_column, group_by=group_by, keep_records=True)
+        table, pandas = cls.read(read, asked), sys.modules.get("pandas")
+        if pandas and isinstance(data, pandas.DataFrame | pandas.Series):
+            frame = data.to_frame(data.name or "text") if data.ndim == 1 else data.copy(deep=False)
+            return replace(table, frame=frame)
+        return table
+
+    @classmethod
+    def read(cls, documents: Iterable[Document], asked: Asked) -> Self:
+        documents, conditions = list(documents), asked.conditions
+        kept, notes = np.ones(len(documents), bool), []
+        if not documents:
+            return cls(documents, np.flatnonzero(kept))
+        columns: list[Column] = []
+
+        @cache
+        def column(name: str) -> Column:
+            columns.append(Column(name, documents, asked.date_order))
+            return columns[-1]
+
+        for condition in conditions:
+            kept &= condition.holds(column(condition.column), asked.date_order)
+            if not kept.any():
+                raise _nothing_passes(conditions, column(condition.column))
+        if conditions:
+            wanted = " and ".join(map(str, conditions))
+            notes.append(f"{kept.sum():,} of the input's {len(kept):,} records have {wanted}")
+        ratings = strata = None
+        if asked.rating_column is not None:
+            rated = column(asked.rating_column)
+            rated.require(~np.isnan(rated.numbers), "number", kept)
+            ratings = rated.numbers[rated.rows]
+        if asked.compare_by is not None:
+            name, period = split_period(asked.compare_by)
+            try:
+                compared = column(name)
+            except InputError as error:
+                hint = f"; the periods are {', '.join(PERIODS)}" * (":" in name)
+                raise InputError(f"{error}{hint}") from None
+            strata = Strata.read(compared, period, kept)
+        notes += dict.fromkeys(note for each in columns for note in each.notes)
+        whole = cls(documents, np.arange(len(kept)), ratings, strata, tuple(notes))
+        return whole.take(np.flatnonzero(kept)) if conditions else whole
+
+    @property
+    def has_text(self) -> bool:
+        return any(document.text for document in self.documents)
+
+    def take(self, rows: Integers) -> Self:
+        return replace(
+            self,
+            documents=[self.documents[row] for row in rows.tolist()],
+            places=self.places[rows],
+            ratings=None if self.ratings is None else self.ratings[rows],
+            strata=self.strata and self.strata.take(rows),
+        )
+
+    def groups(self, also_by: Sequence[str] = ()) -> Iterator[tuple[str | None, Self]]:
+        """By the documents' own group and further columns, as each first appears with text."""
+        columns = [Column(name, self.documents, None) for name in also_by]
+        groups: dict[tuple[str | None, ...], list[int]] = {}
+        for row, document in enumerate(self.documents):
+            others = [column.texts[column.rows[row]] or BLANK_GROUP for column in columns]
+            groups.setdefault((document.group, *others), []).append(row)
+
+        def opening(key: tuple[str | None, ...]) -> int:
+            return next((row for row in groups[key] if self.documents[row].text), groups[key][0])
+
+        for key in sorted(groups, key=opening):
+            name = " / ".join(map(str, key)) if also_by else key[0]
+            yield name, self.take(np.array(groups[key]))
+
+
+def _nothing_passes(conditions: Sequence[Condition], column: Column) -> InputError:
+    common = np.argsort(-np.bincount(column.rows), kind="stable")[:5]
+    cells = ", ".join(f"'{column.texts[row][:30]}'" for row in common)
+    wanted = " and ".join(map(str, conditions))
+    return InputError(f"no record has {wanted}; '{column.name}' holds cells such as {cells}")
