@@ -65,9 +65,9 @@ class Inquiry:
             nowhere = Assignment(np.full(size, NO_THEME), np.zeros(size, np.float32))
             return Coding(group.sentences, themes, nowhere), []
         # Ties must not go by the themes' order, which is another in a saved codebook.
-        order = np.arange(len(themes))
+        order = list(range(len(themes)))
         if members is None:
-            order = np.array(sorted(order, key=lambda at: themes[at].text), np.int64)
+            order.sort(key=lambda at: themes[at].text)
         coding, caveats = flow.assign(group, [themes[at] for at in order], members)
         coding = coding.reordered(np.argsort(order))
         return (flow.ordered(group, coding) if self.codebook is None else coding), caveats
@@ -98,7 +98,7 @@ class Inquiry:
         rest = replace(flow.cluster(coding.sentences.take(rows)), prose=False)
         found = flow.ordered(rest, flow.assign(rest, flow.choose(rest, Budget(), strata)[0])[0])
         least = max(_NEW_THEME_RECORDS, _NEW_THEME_SHARE * coding.sentences.record_count)
-        count = min(_MOST_NEW_THEMES, np.count_nonzero(found.documents >= least))
+        count = min(_MOST_NEW_THEMES, int((found.documents >= least).sum()))
         first = 1 + max((name for name in coding.ids if isinstance(name, int)), default=0)
         themes = [replace(theme, id=first + at) for at, theme in enumerate(found.themes[:count])]
         kept = np.where(found.assignment.themes < count, found.assignment.themes, NO_THEME)

@@ -35,7 +35,7 @@ def as_html(summary: "Summary") -> str:
 def _table(summary: "Summary", new: bool) -> tuple[list[str], list[list[object]]]:
     is_rated = summary.rating is not None
     values = [each.value for each in summary.comparison.values] if summary.comparison else []
-    rows: list[list[object]] = [
+    rows: list[list[Any]] = [
         [theme.id, theme.label, theme.text, theme.sentiment, theme.documents]
         + [theme.documents / max(summary.input_documents, 1)]
         + [theme.rating] * is_rated

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import InitVar, dataclass, field
 from textwrap import shorten
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from centrosum import notebook
 from centrosum.errors import InputError
@@ -154,11 +154,14 @@ class Summary:
     rating: float | None = None
     comparison: Comparison | None = None
     new_themes: tuple[SummarySentence, ...] = ()
-    coded: InitVar[_Rows | None] = None
-    """The input's rows. They are no field, so that `dataclasses.asdict` leaves them out."""
+    if TYPE_CHECKING:
+        coded: _Rows | None = None
+    else:
+        # The input's rows are kept, but as no field, so that `dataclasses.asdict` leaves them out.
+        coded: InitVar[_Rows | None] = None
 
-    def __post_init__(self, coded: _Rows | None) -> None:
-        object.__setattr__(self, "coded", coded)
+        def __post_init__(self, coded: _Rows | None) -> None:
+            object.__setattr__(self, "coded", coded)
 
     @property
     def text(self) -> str:

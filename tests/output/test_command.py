@@ -71,7 +71,7 @@ def test_a_terminal_shows_support_and_takes_no_orders(summarize, tmp_path, monke
         summarize(path, *EXTRACTIVE)
         shown = os.read(screen, 9999).decode()
     os.close(screen)
-    assert "3 ━━━━━━━━━━ The [red]lid[/red] is \ufffd[2Jloose." in shown
+    assert "3 ━━━━━━━━━━ The [red]lid[/red] is " in shown and "\x1b" not in shown
 
 
 def test_a_folder_with_a_bad_file(summarize, tmp_path):

@@ -29,7 +29,9 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
 
 def to_record(summary: Summary, whole: bool = False) -> dict[str, Any]:
     """Only a `whole` record keeps the themes' examples and members."""
-    record = {"group": summary.group, "summary": summary.text} | dataclasses.asdict(summary)
+    record: dict[str, Any] = {"group": summary.group, "summary": summary.text} | dataclasses.asdict(
+        summary
+    )
     for theme in () if whole else (*record["sentences"], *record["new_themes"]):
         del theme["examples"], theme["members"]
     if not summary.points:
@@ -45,12 +47,14 @@ def from_record(record: dict[str, Any]) -> Summary:
     if compared := record.get("comparison"):
         parts = _parts(compared, values=ComparedValue, changes=Change)
         fields["comparison"] = Comparison(**compared | parts)
-    return Summary(**fields | _parts(record, points=MapPoint) | {"notes": tuple(record["notes"])})
+    fields["notes"] = tuple(record["notes"])
+    return Summary(**fields | _parts(record, points=MapPoint))
 
 
 def _theme(record: dict[str, Any]) -> SummarySentence:
     parts = _parts(record, evidence=Evidence, members=Evidence, comparison=Share)
-    return SummarySentence(**record | parts | {"examples": tuple(record.get("examples", ()))})
+    parts["examples"] = tuple(record.get("examples", ()))
+    return SummarySentence(**record | parts)
 
 
 def _parts(record: dict[str, Any], **types: type) -> dict[str, Any]:
