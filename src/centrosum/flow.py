@@ -130,10 +130,9 @@ class Flow:
         clusters = [] if group.prose else choose.ranked(space, group.clusters)[0]
         length = consensus.target_words(budget)
         largest = clusters[: min(1 + length // _WORDS_PER_THEME, choose.MOST_THEMES)]
-        written = [
-            s for some in self.models.write(space, largest) for s in some[:_STATEMENTS_OFFERED]
-        ]
+        stated = self.models.write(space, largest) if self.models.writer else []
+        written = [s for some in stated for s in some[:_STATEMENTS_OFFERED] if s.kind == "decoded"]
         offer = brief.Brief(space, group.prose, clusters, rows, written)
         merits, reach = offer.merits(importance, centre), offer.reach(importance, length)
-        field = consensus.Field(offer.texts, merits, reach, offer.repeats)
+        field = consensus.Field(offer.texts, merits, reach, offer.repeats, *offer.echo)
         return [offer.theme(pick) for pick in consensus.choose(field, texts, importance, budget)]

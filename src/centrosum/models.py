@@ -8,9 +8,8 @@ import numpy as np
 
 from centrosum.arrays import Vectors, unit
 from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpoint
-from centrosum.decoder.members import MOST_MEMBERS
 from centrosum.decoder.runtime import Runtime
-from centrosum.decoder.statements import BEAM, StatementWriter
+from centrosum.decoder.statements import BEAM, Draft, StatementWriter
 from centrosum.decoder.vocabulary import PieceVocabulary, WordVocabulary
 from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
@@ -19,6 +18,7 @@ from centrosum.encoders.pieces import PieceMean
 from centrosum.errors import InputError
 from centrosum.themes import check
 from centrosum.themes.cluster import Cluster
+from centrosum.themes.measures import Origin
 from centrosum.themes.space import Space
 from centrosum.themes.statement import Statement
 from centrosum.themes.traits import TraitModel
@@ -26,8 +26,9 @@ from centrosum.themes.traits import TraitModel
 Encode = Callable[[Sequence[str]], Vectors]
 
 _ENCODED_PER_REPORT = 1024
-_EXAMINED = 6
-_CORE = 0.8
+_VIEWS = ((0.1, 4), (0.35, 5), (0.7, 8))
+"""The nearest share of a cluster, and how many members are drawn from it."""
+_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -59,22 +60,40 @@ class Models:
         pieces = self.encoder.word_pieces()
         return (self.encoder if pieces is None else PieceMean(pieces, sample)).encode
 
-    def examine(self, space: Space, clusters: Sequence[Cluster]) -> list[list[check.Verdict]]:
-        """Decode the centroid of each cluster's core, and measure the likeliest drafts."""
-        several = [cluster for cluster in clusters if len(cluster.members) > 1]
-        if self.writer is None or not several:
-            return [[] for _ in clusters]
-        cores = [cluster.core(_CORE, MOST_MEMBERS) for cluster in several]
-        centroids = unit([space.all.vectors[rows].sum(axis=0) for rows in cores])
-        members = [[space.all.texts[row] for row in rows] for rows in cores]
-        drafts = self.writer.write(centroids, members, self.beam or BEAM)
-        likeliest = [[check.Written(*draft) for draft in some[:_EXAMINED]] for some in drafts]
-        found = dict(zip(several, check.examine(space, several, likeliest), strict=True))
-        return [found.get(cluster, []) for cluster in clusters]
-
     def write(self, space: Space, clusters: Sequence[Cluster]) -> list[list[Statement]]:
-        """Each cluster's statements that pass the check, best first."""
-        return [check.passed(space, verdicts) for verdicts in self.examine(space, clusters)]
+        """Each cluster's statements that may stand, best first."""
+        options = check.candidates(space, clusters, self.decode(space, clusters))
+        return [check.statements(space, *pair) for pair in zip(clusters, options, strict=True)]
+
+    def decode(self, space: Space, clusters: Sequence[Cluster]) -> list[list[check.Written]]:
+        """A cluster is decoded from the centroids of a few samples, near its middle and wider."""
+        samples = [
+            (index, rows)
+            for index, cluster in enumerate(clusters)
+            for rows in dict.fromkeys(tuple(cluster.core(*view).tolist()) for view in _VIEWS)
+            if len(rows) > 1
+        ]
+        if self.writer is None or not samples:
+            return [[] for _ in clusters]
+        centroids = unit([space.all.vectors[list(rows)].sum(axis=0) for _, rows in samples])
+        members = [[space.all.texts[row] for row in rows] for _, rows in samples]
+        written = self.writer.write(centroids, members, self.beam or BEAM)
+        views: list[list[list[Draft]]] = [[] for _ in clusters]
+        for (index, _), drafts in zip(samples, written, strict=True):
+            views[index].append(drafts)
+        return [_pooled(some) for some in views]
+
+
+def _pooled(views: Sequence[Sequence[Draft]]) -> list[check.Written]:
+    """Each view's likeliest drafts, once each."""
+    pooled = []
+    for words in dict.fromkeys(draft.words for drafts in views for draft in drafts[:_KEPT]):
+        same = [draft.surprises for drafts in views for draft in drafts if draft.words == words]
+        best = min(same, key=sum)
+        pooled.append(
+            check.Written(words, Origin(sum(best) / len(best), max(best), len(same) / len(_VIEWS)))
+        )
+    return pooled
 
 
 def open_models(

@@ -83,7 +83,9 @@ def _by_cluster(
         texts = search.beam(writer.runtime, writer.vocabulary, centroids, models.beam or 1, True)
         written = [[text] for text in texts]
     else:
-        written = [[each.text for each in some] for some in models.write(space, clusters)]
+        written = [
+            [s.text for s in some if s.kind == "decoded"] for some in models.write(space, clusters)
+        ]
     chosen: dict[str, Theme] = {}
     assigned, used = np.full(len(labels), NO_THEME), 0
     for cluster, centroid, decoded in zip(clusters, centroids, written, strict=True):

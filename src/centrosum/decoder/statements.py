@@ -14,7 +14,7 @@ from centrosum.decoder.runtime import Runtime, Tokens
 from centrosum.decoder.vocabulary import Vocabulary
 from centrosum.text.tokens import STOP_WORDS, stem, tokenize
 
-BEAM = 8
+BEAM = 5
 _MOST_TOKENS = 14
 _FEWEST_WORDS = 2
 _SHORTEST_ROOT = 4

@@ -10,7 +10,7 @@ import numpy as np
 from centrosum.arrays import Flags, Floats, Vectors, best_first
 from centrosum.selection.content import Coverage, expected_counts
 from centrosum.selection.problem import Budget, Problem
-from centrosum.text.tokens import stem, words
+from centrosum.text.tokens import content_stems, stem, words
 
 _WORDS_PER_SENTENCE = 16
 _LENGTH_EXPONENTS = (0.5, 1.0)
@@ -29,6 +29,10 @@ class Field(NamedTuple):
     """How far each speaks for each of an audience, times that listener's gain."""
     repeats: Callable[[int], Flags]
     """Which of them would say again what this one says."""
+    echo_cost: float = 0.0
+    """For each content word that the summary has used already."""
+    most_echo: float = 1.0
+    """The greatest share of such words that a sentence may have."""
 
 
 def target_words(budget: Budget) -> int:
@@ -68,16 +72,19 @@ def choose(field: Field, inputs: Sequence[str], weights: Floats, budget: Budget)
     sizes = np.array([max(len(row), 1) for row in stems])
     lengths = np.array([len(text.split()) for text in field.texts])
     repeats = cache(field.repeats)
+    gists = [frozenset(content_stems(text)) for text in field.texts]
 
     def run(power: float, skip: int) -> tuple[float, list[int]]:
         chosen: list[int] = []
         total, room = 0.0, budget.words or np.inf
         used, reached = coverage.nothing_used(), np.zeros(field.reach.shape[1], np.float32)
-        allowed = lengths <= room
+        allowed, said = lengths <= room, frozenset[str]()
         while len(chosen) < (budget.sentences or np.inf) and allowed.any():
             rows = np.flatnonzero(allowed)
             gains = (coverage.gains(used) + field.merits)[rows]
             gains += np.maximum(field.reach[rows] - reached, 0).sum(axis=1)
+            if field.echo_cost:
+                gains -= [field.echo_cost * len(said & gists[row]) for row in rows.tolist()]
             scores = np.where(gains > 0, gains / sizes[rows] ** power, gains)
             best = best_first(scores)[0 if chosen else min(skip, len(rows) - 1)]
             if chosen and budget.words and gains[best] <= 0:
@@ -86,7 +93,8 @@ def choose(field: Field, inputs: Sequence[str], weights: Floats, budget: Budget)
             total, room = total + gains[best], room - lengths[pick]
             used, reached = coverage.after(used, pick), np.maximum(reached, field.reach[pick])
             allowed &= ~repeats(pick) & (lengths <= room)
-            allowed[pick] = False
+            allowed[pick], said = False, said | gists[pick]
+            allowed &= [len(said & gist) <= field.most_echo * len(gist) for gist in gists]
         return total, chosen
 
     starts = product(_LENGTH_EXPONENTS, range(_OPENINGS)) if target <= _LONG_SUMMARY else [(1.0, 0)]

@@ -25,6 +25,8 @@ _WORD = re.compile(rf"[{UNSPACED}]|[^\W_{UNSPACED}]+(?:['’][^\W_]+)*")
 _SPACE_BEFORE = re.compile(
     r" (?=[.,;:!?]+(?:\s|$)|[)\]}%]|(?:n['’]t|['’](?:s|m|d|re|ve|ll))\b)", re.IGNORECASE
 )
+# Its "e" is all that tells "care" from "car".
+_SHORT = re.compile(r"[^aeiou][aeiou][^aeiouswxyz]")
 _SPACE_AFTER = re.compile(r"(?<=[(\[{]) |(?<=[$£€]) (?=\d)")
 
 
@@ -69,9 +71,14 @@ def stem(word: str) -> str:
             if word.endswith("eed") or base in ("th", "noth", "someth", "anyth", "everyth"):
                 break
             doubled = len(base) > 3 and base[-1] == base[-2] and base[-1] not in "lszf"
-            word = base[:-1] if doubled else base + "e" * (len(base) == 2)
+            word = (
+                base[:-1]
+                if doubled
+                else base + "e" * (len(base) == 2 or bool(_SHORT.fullmatch(base)))
+            )
             break
-    return word[:-1] if word.endswith("e") and len(word) > 3 else word
+    is_silent = word.endswith("e") and len(word) > 3 and not _SHORT.fullmatch(word[:-1])
+    return word[:-1] if is_silent else word
 
 
 def content_stems(text: str) -> list[str]:

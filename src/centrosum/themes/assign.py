@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from centrosum.arrays import Flags, Integers, Vectors, unit
+from centrosum.arrays import Flags, Integers, Vectors, best_first, unit
 from centrosum.text.sentences import sentence_key
 from centrosum.text.tokens import content_stems
-from centrosum.themes.cluster import Cluster, closeness
-from centrosum.themes.space import Space
+from centrosum.themes.cluster import PLAIN_LEANING, Cluster, closeness
+from centrosum.themes.space import Placed, Space
 from centrosum.themes.theme import NO_THEME, NON_ANSWER, Theme
 from centrosum.themes.traits import VERDICT
 
-_PLAIN_LEANING = 0.2
 _QUOTED = 4.0
 _EXAMPLES_THAT_CLAIM = 4
+_SEEDS, _ROUNDS = 8, 2
+_BARRED = -1
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,19 @@ class Assignment:
         return self.fits > _QUOTED / 2
 
 
+class _Located(NamedTuple):
+    """Themes in a group's space, one row each but for `examples` and their `owners`."""
+
+    stated: Placed
+    examples: Placed
+    owners: Integers
+    centres: Vectors
+    leanings: Vectors
+    is_verdict: Flags
+    is_plain: Flags
+    """It has no examples, as a query has none."""
+
+
 def assign(
     space: Space, clusters: Sequence[Cluster], themes: Sequence[Theme], sided: bool = True
 ) -> Assignment:
@@ -43,63 +58,98 @@ def assign(
     found = np.where(space.is_filler, NON_ANSWER, NO_THEME)
     if not themes:
         return Assignment(found, np.zeros(len(space), np.float32))
-    weights, stated = space.weights, space.place([theme.text for theme in themes])
-    centres, leanings, verdicts = (
-        stated.own.copy(),
-        stated.traits.leaning,
-        stated.traits.kind[:, VERDICT].copy(),
-    )
-    plain = np.array([not theme.examples for theme in themes])
-    examples = space.place([text for theme in themes for text in theme.examples])
-    owners = np.repeat(np.arange(len(themes)), [len(theme.examples) for theme in themes])
-    for index in np.flatnonzero(~plain):
-        mine = examples.take(np.flatnonzero(owners == index))
-        centres[index] = unit(unit(mine.places.sum(0)) + weights.statement_pull * centres[index])
-        leanings[index] = mine.traits.leaning.mean()
-        verdicts[index] = mine.traits.kind[:, VERDICT].mean()
-    leanings, is_verdict = leanings * np.float32(sided), (verdicts > weights.verdict) & sided
-
-    alike = closeness(space, centres, leanings)
-    alike[:, is_verdict] = -1
-    rival = np.full(len(space), -1, np.float32)
-    if points := [cluster for cluster in clusters if not cluster.is_verdict]:
-        centroids = np.stack([cluster.centroid for cluster in points])
-        sides = np.array([cluster.leaning for cluster in points], np.float32)
-        claims = space.likeness(centroids, sides, centres, leanings)
-        claims[:, is_verdict] = -1
-        claims -= np.where(plain, weights.plain_adoption, weights.adoption)
-        # Examples claim their cluster too, so that themes can be merged by joining their examples.
-        homes = examples.places @ centroids.T
-        at_home = homes.max(axis=1) >= weights.membership
-        votes = np.zeros(claims.shape)
-        np.add.at(votes, (homes.argmax(axis=1)[at_home], owners[at_home]), 1)
-        claims = np.where((votes >= _EXAMPLES_THAT_CLAIM) & ~is_verdict, claims.clip(0), claims)
-        for column, claim in zip(closeness(space, centroids, sides).T, claims, strict=True):
-            best = int(claim.argmax())
-            if claim[best] < 0:
-                rival = np.maximum(rival, column)
-            else:
-                alike[:, best] = np.where(
-                    alike[:, best] > -1, np.maximum(alike[:, best], column), -1
-                )
-    nearest, best = alike.argmax(axis=1), alike.max(axis=1)
-    least = np.where(plain, weights.plain_membership, weights.membership)[nearest]
-    joins = (best >= np.maximum(least, rival)) & ~space.is_filler & ~(space.is_verdict & sided)
+    located = _locate(space, themes, sided)
+    makes_a_point = ~space.is_filler & ~(space.is_verdict & sided)
+    alike = closeness(space, located.centres, located.leanings)
+    alike[:, located.is_verdict] = _BARRED
+    rival = _adopt(space, [c for c in clusters if not c.is_verdict], located, alike)
+    if len(plain := np.flatnonzero(located.is_plain & ~located.is_verdict)):
+        least = space.weights.plain_membership if sided else space.weights.query_membership
+        scores = _to_plain(space, located, plain, makes_a_point, least)
+        alike[:, plain] = scores - least + space.weights.membership
+    nearest = alike.argmax(axis=1)
+    rival[located.is_plain[nearest]] = _BARRED
+    joins = makes_a_point & (alike.max(axis=1) >= np.maximum(space.weights.membership, rival))
     found[joins] = nearest[joins]
 
     for side in (1, -1):
-        if len(mine_too := np.flatnonzero(is_verdict & (side * leanings > 0))):
-            rows = space.is_verdict & (side * space.all.traits.leaning > _PLAIN_LEANING)
-            found[rows] = mine_too[(space.all.places[rows] @ centres[mine_too].T).argmax(axis=1)]
+        if len(verdicts := np.flatnonzero(located.is_verdict & (side * located.leanings > 0))):
+            rows = space.is_verdict & (side * space.all.traits.leaning > PLAIN_LEANING)
+            found[rows] = verdicts[(space.all.places[rows] @ located.centres[verdicts].T).argmax(1)]
 
-    keys = {sentence_key(text): row for row, text in enumerate(space.all.texts)}
-    quoted = np.zeros(len(space), bool)
-    for texts, indices in ((examples.texts, owners), (stated.texts, np.arange(len(themes)))):
-        for text, index in zip(texts, indices, strict=True):
-            if (row := keys.get(sentence_key(text))) is not None:
-                found[row], quoted[row] = index, texts is stated.texts
-    fits = (space.all.own * (stated.own + centres)[found.clip(0)]).sum(axis=1) / 2
-    return Assignment(found, fits + np.float32(_QUOTED) * quoted)
+    rows_by_key = {sentence_key(text): row for row, text in enumerate(space.all.texts)}
+    bonus = np.zeros(len(space), np.float32)
+    named = zip(located.examples.texts, located.owners.tolist(), strict=True)
+    quoted = [(theme.text, index, _QUOTED) for index, theme in enumerate(themes)]
+    for text, index, gain in (*((text, owner, 0) for text, owner in named), *quoted):
+        if (row := rows_by_key.get(sentence_key(text))) is not None:
+            found[row], bonus[row] = index, gain
+    middles = (located.stated.own + located.centres) / 2
+    return Assignment(found, bonus + (space.all.own * middles[found.clip(0)]).sum(axis=1))
+
+
+def _locate(space: Space, themes: Sequence[Theme], sided: bool) -> _Located:
+    stated = space.place([theme.text for theme in themes])
+    examples = space.place([text for theme in themes for text in theme.examples])
+    owners = np.repeat(np.arange(len(themes)), [len(theme.examples) for theme in themes])
+    centres, leanings = stated.own.copy(), stated.traits.leaning
+    verdicts = stated.traits.kind[:, VERDICT].copy()
+    for index in np.unique(owners):
+        mine = examples.take(np.flatnonzero(owners == index))
+        pull = space.weights.statement_pull * centres[index]
+        centres[index] = unit(unit(mine.places.sum(axis=0)) + pull)
+        leanings[index] = mine.traits.leaning.mean()
+        verdicts[index] = mine.traits.kind[:, VERDICT].mean()
+    is_verdict = (verdicts > space.weights.verdict) & sided
+    is_plain = np.array([not theme.examples for theme in themes])
+    return _Located(stated, examples, owners, centres, leanings * sided, is_verdict, is_plain)
+
+
+def _adopt(space: Space, clusters: list[Cluster], themes: _Located, alike: Vectors) -> Vectors:
+    """Raise `alike` where a theme speaks for a whole cluster. The rest are each sentence's rivals."""
+    rival = np.full(len(space), _BARRED, np.float32)
+    if not clusters:
+        return rival
+    centroids = np.stack([cluster.centroid for cluster in clusters])
+    sides = np.array([cluster.leaning for cluster in clusters], np.float32)
+    claims = (
+        space.likeness(centroids, sides, themes.centres, themes.leanings) - space.weights.adoption
+    )
+    # Examples claim their cluster too, so that themes can be merged by joining their examples.
+    homes = themes.examples.places @ centroids.T
+    at_home = homes.max(axis=1) >= space.weights.membership
+    votes = np.zeros(claims.shape)
+    np.add.at(votes, (homes.argmax(axis=1)[at_home], themes.owners[at_home]), 1)
+    claims = np.where(votes >= _EXAMPLES_THAT_CLAIM, claims.clip(0), claims)
+    claims[:, themes.is_verdict] = _BARRED
+    for column, claim in zip(closeness(space, centroids, sides).T, claims, strict=True):
+        if claim.max() < 0:
+            np.maximum(rival, column, out=rival)
+        else:
+            mine = alike[:, claim.argmax()]
+            np.maximum(mine, column, out=mine, where=mine > _BARRED)
+    return rival
+
+
+def _to_plain(
+    space: Space, themes: _Located, plain: Integers, usable: Flags, least: float
+) -> Vectors:
+    """Themes without examples find their own, among the sentences nearest to their words."""
+    weights, found, stated = space.weights, space.all, themes.stated.take(plain)
+    cosines = space.cosines(found.vectors, stated.vectors)
+    direct = (cosines - cosines.mean() * len(space) / (len(space) + weights.centring_prior)) / 2
+    direct += found.own @ stated.own.T / 2
+    against = np.outer(found.traits.leaning, themes.leanings[plain]) < -weights.plain_other_side
+    scores = np.where(against | ~usable[:, None], _BARRED, direct)
+    for most in (_SEEDS, *[len(space)] * _ROUNDS):
+        centres = stated.own.copy()
+        for index, column in enumerate(scores.T):
+            rows = np.flatnonzero((scores.argmax(1) == index) & (column >= least))
+            rows = rows[best_first(column[rows])[:most]]
+            centres[index] = unit(unit(found.places[rows].sum(axis=0)) + stated.own[index] / 2)
+        mixed = (1 - weights.plain_drift) * direct + weights.plain_drift * found.places @ centres.T
+        scores = np.where(scores > _BARRED, mixed, _BARRED)
+    return np.asarray(scores, np.float32)
 
 
 def mentions(texts: Sequence[str], query: str) -> Flags:

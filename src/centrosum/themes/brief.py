@@ -45,10 +45,19 @@ class Brief:
         self._gists = [frozenset(content_stems(text)) for text in self.texts]
         homes = np.full(len(space), _NO_CLUSTER)
         for index, cluster in enumerate(clusters):
-            members = cluster.members
-            central = space.all.own[members] @ cluster.centroid >= space.weights.speaks_for
-            homes[members[central | cluster.is_verdict]] = index
+            homes[cluster.members] = index
         self._homes = np.array([*homes[rows], *(clusters.index(each.cluster) for each in written)])
+
+    @property
+    def echo(self) -> tuple[float, float]:
+        """The cost of a word that is used again, and the greatest share of such in a sentence.
+
+        One document returns to its subject; several on one story repeat each other.
+        """
+        weights, documents = self._space.weights, self._space.sentences.documents
+        if not self._prose:
+            return weights.echo_cost, weights.most_echo
+        return 0.0, weights.most_news_echo if documents[0] != documents[-1] else 1.0
 
     def merits(self, importance: Floats, centre: Vectors) -> Floats:
         space, weights, quotes = self._space, self._space.weights, len(self._rows)
@@ -106,10 +115,7 @@ class Brief:
         cosines = space.cosines(placed.vectors, placed.vectors[pick])
         alike = (cosines > weights.same_meaning) | (np.array(shared) > weights.same_words)
         if self._prose:
-            documents = space.sentences.documents[space.sentences.first[self._rows]]
-            return np.asarray(
-                alike | ((documents != documents[pick]) & (cosines > weights.same_news))
-            )
+            return np.asarray(alike)
         opposed = placed.traits.leaning * placed.traits.leaning[pick] < -weights.other_side / 2
         at_home = (self._homes == self._homes[pick]) & (self._homes != _NO_CLUSTER)
         return np.asarray((alike & ~opposed) | at_home)
@@ -118,8 +124,9 @@ class Brief:
         """A quote speaks for its cluster only if it is near the middle of it."""
         if pick >= len(self._rows):
             return self._written[pick - len(self._rows)].as_theme(self._space)
-        text, placed = self.texts[pick], self._placed
-        if self._homes[pick] == _NO_CLUSTER:
-            return Theme(text, (text,), "extracted")
-        cluster = self._clusters[self._homes[pick]]
-        return Statement(text, "extracted", placed.own[pick], cluster).as_theme(self._space)
+        text, own, space = self.texts[pick], self._placed.own[pick], self._space
+        if self._homes[pick] != _NO_CLUSTER:
+            cluster = self._clusters[self._homes[pick]]
+            if cluster.is_verdict or own @ cluster.centroid >= space.weights.speaks_for:
+                return Statement(text, "extracted", own, cluster).as_theme(space)
+        return Theme(text, (text,), "extracted")

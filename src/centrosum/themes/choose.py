@@ -10,7 +10,7 @@ from centrosum.text.sentences import sentence_key
 from centrosum.text.tokens import content_stems
 from centrosum.themes.cluster import Cluster
 from centrosum.themes.space import Space
-from centrosum.themes.statement import Statement, quote_merits, quotes
+from centrosum.themes.statement import Statement, quote_merits
 from centrosum.themes.theme import Theme
 from centrosum.themes.traits import STORY
 
@@ -21,7 +21,7 @@ _IN_ONE_STRATUM = 5
 _STRATUM_WEIGHT = 0.5
 
 Write = Callable[[Sequence[Cluster]], list[list[Statement]]]
-"""For each cluster, what the decoder wrote for it that may stand, best first."""
+"""For each cluster, the statements that may stand for it, best first."""
 
 
 def ranked(
@@ -67,7 +67,7 @@ def choose(
     while waiting and (room := (count or MOST_THEMES) - len(chosen)):
         batch, waiting = waiting[:room], waiting[room:]
         for cluster, written in zip(batch, write(batch), strict=True):
-            statement = (written or quotes(space, cluster))[0]
+            statement = written[0]
             earlier = next((other for other in chosen if repeats(space, statement, other)), None)
             if earlier is None:
                 chosen[statement] = []

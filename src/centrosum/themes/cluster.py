@@ -8,7 +8,7 @@ import numpy as np
 from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.themes.space import Space
 
-_PLAIN_LEANING = 0.2
+PLAIN_LEANING = 0.2
 _LEAST_SHARE = 0.004
 
 
@@ -21,8 +21,8 @@ class Cluster:
     is_verdict: bool = False
 
     def core(self, share: float, most: int) -> Integers:
-        """An even sample of the nearest `share` of its members."""
-        size = math.ceil(share * len(self.members))
+        """An even sample of the nearest `share` of its members, or of `most` if that is more."""
+        size = min(max(math.ceil(share * len(self.members)), most), len(self.members))
         places = np.linspace(0, size - 1, min(most, size))
         return np.asarray(self.members[places.round().astype(int)])
 
@@ -48,7 +48,7 @@ def find_clusters(space: Space) -> list[Cluster]:
     tight = _settled(space, [gathered(space, anchors[labels == label]) for label in large])
     clusters = _broadened(space, tight)
     for side in (1, -1):
-        rows = np.flatnonzero(space.is_verdict & (side * leanings > _PLAIN_LEANING))
+        rows = np.flatnonzero(space.is_verdict & (side * leanings > PLAIN_LEANING))
         clusters += [gathered(space, rows, is_verdict=True)] if len(rows) else []
     return clusters
 

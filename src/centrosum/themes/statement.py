@@ -1,4 +1,4 @@
-"""What may stand for a cluster: a checked sentence of the decoder's, or else its best quote."""
+"""A statement for a cluster, and the theme that it becomes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ class Statement:
     kind: Kind
     own: Vectors
     cluster: Cluster
+    usable: float = 1.0
+    """The chance that it reads well, and that most of the cluster makes its point."""
 
     def as_theme(self, space: Space, merged: Sequence[Cluster] = ()) -> Theme:
         """`merged` are other clusters that make the same point."""
@@ -40,16 +42,6 @@ def quote_merits(space: Space, rows: Integers) -> Vectors:
         - weights.quote_story * (traits.kind[:, STORY] + traits.kind[:, FILLER]),
         np.float32,
     )
-
-
-def quotes(space: Space, cluster: Cluster, count: int = 1) -> list[Statement]:
-    rows, found = cluster.members, space.all
-    scores = found.own[rows] @ cluster.centroid + quote_merits(space, rows)
-    scores -= space.weights.quote_side * abs(found.traits.leaning[rows] - cluster.leaning)
-    return [
-        Statement(found.texts[row], "extracted", found.own[row], cluster)
-        for row in rows[best_first(scores)[:count]].tolist()
-    ]
 
 
 def examples(space: Space, cluster: Cluster, count: int = EXAMPLES) -> tuple[str, ...]:

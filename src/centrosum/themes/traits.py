@@ -4,10 +4,10 @@
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Self
 
 import numpy as np
@@ -25,6 +25,7 @@ WHOLE, DANGLING, FRAGMENT = range(len(FORMS))
 HEADS = (len(SIDES), len(KINDS), len(FORMS), 2)
 
 BUCKETS = 1 << 16
+PHRASE_BITS = 1 << 21
 _MOST_TOKENS = 60
 _AT_ONCE = 4096
 
@@ -70,15 +71,15 @@ class TraitModel:
         for key, value in safetensors.numpy.load_file(file).items():
             name, _, part = key.partition("/")
             models.setdefault(name, {})[part] = value
+        shared = models.pop("english")
         fitting = (
             weights
             for weights in sorted(models.values(), key=lambda weights: "probes" not in weights)
             if (english or "words" not in weights)
             and ("probes" not in weights or same_space(weights["probes"], probes))
         )
-        return cls(
-            {k: value.astype(np.float32) for k, value in next(fitting, {}).items()}, unrelated
-        )
+        weights = next(fitting, {}) | (shared if english else {})
+        return cls({key: value.astype(np.float32) for key, value in weights.items()}, unrelated)
 
     def read(self, texts: Sequence[str], vectors: Vectors) -> Traits:
         weights = self.weights
@@ -105,6 +106,21 @@ class TraitModel:
         """How often this word, where a theme's sentences use it, is part of the theme's label."""
         table = self.weights.get("subjects")
         return 0.5 if table is None else float(table[word_hash(stem(word)) % BUCKETS])
+
+    def is_familiar(self, phrase: Sequence[str]) -> bool:
+        """Whether the written statements hold these words in a row. See `phrases`."""
+        byte, bit = divmod(word_hash(" ".join(phrase)) % PHRASE_BITS, 8)
+        return "phrases" in self.weights and bool(int(self.weights["phrases"][byte]) >> bit & 1)
+
+
+def phrases(
+    said: Sequence[str], is_common: Callable[[str], bool]
+) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+    """A sentence's word pairs, and its triples with each rare word reduced to its ending."""
+    ends = ("ing", "ed", "ly", "s", "")
+    frame = [w if is_common(w) else "*" + next(filter(w.endswith, ends)) for w in said]
+    said, frame = ["^", *said, "$"], ["^", *frame, "$"]
+    return list(pairwise(said)), list(zip(frame, frame[1:], frame[2:], strict=False))
 
 
 @lru_cache(maxsize=1 << 17)

@@ -48,43 +48,29 @@ class Weights:
     """A sentence never joins a theme if their leanings multiply to less than minus this."""
     adoption: float = 0.8
     """The likeness from which a theme takes a whole cluster."""
-    plain_adoption: float = 0.35
-    """The same for a theme without examples, such as a query."""
-    plain_membership: float = 0.4
+
+    # Assignment to a theme without examples, such as a query or a line that a user wrote
+    plain_membership: float = 0.16
+    query_membership: float = 0.24
+    """Higher, since no other theme takes what is not the query's."""
+    plain_drift: float = 0.4
+    """The weight of the members that it has found, beside that of its words."""
+    plain_other_side: float = 0.6
 
     # The check of a written statement
-    check: tuple[float, ...] = (
-        -2,
-        -1.5,
-        -0.2,
-        0,
-        5,
-        1,
-        0,
-        1.5,
-        0,
-        -0.5,
-        0,
-        1,
-        0,
-        -1,
-        -1,
-        0,
-        0,
-        0,
-        -1,
-        0,
-        0,
-    )
-    """A constant, and a weight for each of `check.Measures`: the log-odds that it is usable."""
-    pass_mark: float = 0.0
-    most_surprise: float = 2.0
+    most_wrong: float = 0.3
+    """The greatest chance that it is broken or false."""
+    most_surprise: float = 1.2
+    """The decoder's own, per token. It is what stops a decoder that has learned nothing."""
+    wrong_cost: float = 1.0
+    """That chance's weight, against the chance that a statement is usable."""
+    written_lead: float = 0.05
+    """A written statement's head start over a quote."""
 
     # Quotes, by the share of a cosine that each is worth
     quote_whole: float = 0.35
     quote_statement: float = 0.02
     quote_length: float = 0.1
-    quote_side: float = 0.15
     quote_story: float = 0.2
 
     # How much more, or less, a sentence counts in a summary of so many words
@@ -107,7 +93,11 @@ class Weights:
     prose_flaw_cost: float = 0.35
     personal_word_cost: float = 0.45
     written_gain: float = 0.5
+    echo_cost: float = 0.1
+    """For each content word that is used again."""
+    most_echo: float = 0.7
+    """The greatest share of such words in one sentence."""
+    most_news_echo: float = 0.45
+    """The same, for several documents on one story. No benchmark has such: it was set by reading."""
     same_meaning: float = 0.83
-    same_news: float = 0.65
-    """The same, between documents that tell one story."""
     same_words: float = 0.75

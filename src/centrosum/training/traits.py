@@ -28,7 +28,17 @@ from centrosum.files import atomic_path, shipped
 from centrosum.readers import read_documents
 from centrosum.text.splitting import split_sentences
 from centrosum.text.tokens import stem, words
-from centrosum.themes.traits import BUCKETS, FORMS, HEADS, KINDS, SIDES, word_features, word_hash
+from centrosum.themes.traits import (
+    BUCKETS,
+    FORMS,
+    HEADS,
+    KINDS,
+    PHRASE_BITS,
+    SIDES,
+    phrases,
+    word_features,
+    word_hash,
+)
 
 _LABELLED_FILES = ("clothing", "restaurants", "dstc11", "games", "civic")
 _LABELLED_CORPORA = ("product_reviews", "pros_cons")
@@ -36,6 +46,7 @@ _HELD_OUT = 0.06
 _UNKNOWN = -100
 _HIDDEN, _EPOCHS, _BATCH = 192, 6, 128
 _REAL_REPEATS = 3
+_COMMON = 12
 _MULTILINGUAL_EXAMPLES = 24_000
 _TURN_EPOCHS, _TURN_RATE, _TEMPERATURE = 6, 3e-4, 0.07
 
@@ -207,16 +218,30 @@ def subject_table(themes: Sequence[WrittenTheme]) -> Vectors:
     return table
 
 
+def phrase_table(themes: Sequence[WrittenTheme]) -> Tensor:
+    """A bit for each common word of the statements, and for each of their pairs and triples."""
+    statements = [words(theme.statement) for theme in themes]
+    uses = Counter(word for said in statements for word in said)
+    common = {word for word, count in uses.items() if count >= _COMMON}
+    seen: set[tuple[str, ...]] = {(word,) for word in common}
+    for said in statements:
+        seen.update(*phrases(said, common.__contains__))
+    bits = np.zeros(PHRASE_BITS, bool)
+    bits[[word_hash(" ".join(phrase)) % PHRASE_BITS for phrase in seen]] = True
+    return torch.from_numpy(np.packbits(bits, bitorder="little"))
+
+
 def build(target: Path, minilm: Encoder, multilingual: Encoder | None) -> None:
     themes = read_themes(shipped("data", "statements"))
     labelled = list(examples(themes))
-    subjects = {"subjects": torch.from_numpy(subject_table(themes))}
+    subjects = torch.from_numpy(subject_table(themes))
+    models = {"english": {"subjects": subjects, "phrases": phrase_table(themes)}}
     print("minilm")
-    models = {"minilm": fit(labelled, minilm, True).weights() | subjects}
+    models["minilm"] = fit(labelled, minilm, True).weights()
     models["minilm"]["turn"] = fit_turn(themes, minilm)
     models["minilm"]["probes"] = torch.from_numpy(fingerprint(minilm).probes)
     print("words")
-    models["words"] = fit(labelled, None, True).weights() | subjects
+    models["words"] = fit(labelled, None, True).weights()
     if multilingual is not None:
         print("multilingual")
         some = sorted(labelled, key=lambda e: (e.source == "synthetic", text_key(e.text)))

@@ -1,0 +1,179 @@
+"""Tune `themes.weights.Weights` on validation data, one weight at a time, and print the changes.
+
+    python benchmarks/tune.py themes      # theme F1 and purity on the labelled groups
+    python benchmarks/tune.py codebook    # F1 of a codebook of plain sentences
+    python benchmarks/tune.py words       # ROUGE under a ceiling on words
+
+A change must gain MARGIN to be kept, since these sets are small. It reads CENTROSUM_DATA.
+"""
+
+import argparse
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from centrosum.corpora import load_benchmark
+from centrosum.corpora.labelled import read_labelled
+from centrosum.encoders import load_encoder
+from centrosum.evaluation.cache import CachedEncoder
+from centrosum.evaluation.rouge import rouge_n
+from centrosum.evaluation.theme_scores import major_labels, overlap, score_themes
+from centrosum.files import shipped
+from centrosum.flow import Flow
+from centrosum.models import open_models
+from centrosum.options import Method
+from centrosum.selection.problem import Budget
+from centrosum.text.document import Document
+from centrosum.text.sentences import Sentences
+from centrosum.themes.theme import Theme
+from centrosum.themes.weights import Weights
+
+DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
+LABELLED = ("nhs", "banking77", "argkp")
+CEILINGS = {"opinosis": 18, "amazon": 65, "cmplg80": 110, str(DATA / "space.jsonl"): 75}
+MARGIN = 0.15
+TUNED = {
+    "themes": "wording opposition neighbour_share most_neighbours smoothing filler verdict linkage "
+    "crowd crowded_linkage least_share story_cost same_point membership adoption",
+    "codebook": "plain_membership plain_drift query_membership plain_other_side",
+    "words": "personal opinion brevity centrality announcing opening closing word_cost "
+    "central_word_gain well_placed_word_gain reach_gain flaw_cost prose_flaw_cost written_gain",
+}
+
+
+def flow_maker(writes, encoder=None, checkpoint=None):
+    folder = checkpoint or shipped("checkpoints", "default")
+    models = open_models(
+        encoder or CachedEncoder(load_encoder("minilm")), folder, writes, True, None
+    )
+    encode = models.remembering(lambda done, total: None)
+    return lambda weights: Flow(
+        models, Method(writes, None), weights, 0, False, encode, lambda *_: None
+    )
+
+
+def as_records(texts):
+    return Sentences.split([Document(text, row=row) for row, text in enumerate(texts)], "en", False)
+
+
+def document_sets(coding):
+    sentences = coding.sentences
+    themes = coding.assignment.themes[sentences.rows]
+    return [set(sentences.documents[themes == i].tolist()) for i in range(len(coding.themes))]
+
+
+def labelled_groups(split):
+    files = (read_labelled(DATA / "themes" / f"{name}.jsonl", split) for name in LABELLED)
+    return [[(group, as_records(group.documents)) for group in groups] for groups in files]
+
+
+def coded(flow, sentences):
+    group = flow.cluster(sentences)
+    return flow.ordered(group, flow.assign(group, flow.choose(group, Budget())[0])[0])
+
+
+def themes_measure(make_flow):
+    files = labelled_groups("validation")
+
+    def measure(weights):
+        flow = make_flow(weights)
+        scores = [
+            [score_themes(g.labels, document_sets(coded(flow, s))) for g, s in groups]
+            for groups in files
+        ]
+        f1, purity, _ = 100 * np.mean([np.mean(file, axis=0) for file in scores], axis=0)
+        return f1 + purity / 2, f"F1 {f1:.1f}, purity {purity:.1f}"
+
+    return measure
+
+
+def plain_codebook(group):
+    """A sentence and the documents for each major label. Key points are sentences already."""
+    sentences = json.loads(Path(__file__).with_name("label_sentences.json").read_bytes())
+    return [(sentences.get(name, name), rows) for name, rows in major_labels(group.labels).items()]
+
+
+def codebook_f1(flow, group, sentences):
+    codebook = plain_codebook(group)
+    coding = flow.assign(flow.cluster(sentences), [Theme(text) for text, _ in codebook])[0]
+    return np.mean(
+        [overlap(a, b) for (_, a), b in zip(codebook, document_sets(coding), strict=True)]
+    )
+
+
+def query_f1(flow, group, sentences):
+    """Each sentence as a query, with no other theme to take what is not its own."""
+    clustered = flow.cluster(sentences)
+    found = ((flow.matching(clustered, text), rows) for text, rows in plain_codebook(group))
+    return np.mean([overlap(rows, set(matching.documents.tolist())) for matching, rows in found])
+
+
+def codebook_measure(make_flow):
+    files = labelled_groups("validation")
+
+    def measure(weights):
+        flow = make_flow(weights)
+        means = [100 * np.mean([codebook_f1(flow, *pair) for pair in groups]) for groups in files]
+        alone = [100 * np.mean([query_f1(flow, *pair) for pair in groups]) for groups in files]
+        return np.mean(means) + np.mean(
+            alone
+        ) / 2, f"F1 {np.round(means, 1)}, alone {np.round(alone, 1)}"
+
+    return measure
+
+
+def words_measure(make_flow):
+    def clustered(topic):
+        documents = [Document(text, topic.id) for text in topic.documents]
+        return make_flow(Weights()).cluster(Sentences.split(documents, "en", topic.lines))
+
+    corpora = {n: [(t, clustered(t)) for t in load_benchmark(n, "validation")] for n in CEILINGS}
+
+    def rouge(flow, topic, group, ceiling):
+        group.space.weights = flow.weights
+        text = "\n".join(theme.text for theme in flow.choose(group, Budget(ceiling))[0])
+        return [100 * rouge_n(text, topic.references, n).f for n in (1, 2)]
+
+    def measure(weights):
+        flow = make_flow(weights)
+        means = [
+            np.mean([rouge(flow, *pair, CEILINGS[name]) for pair in pairs], axis=0)
+            for name, pairs in corpora.items()
+        ]
+        return np.sum(means) / len(means), "  ".join(f"{a:.1f} / {b:.1f}" for a, b in means)
+
+    return measure
+
+
+def climb(measure, names, step):
+    weights = Weights()
+    best, said = measure(weights)
+    print(f"as they are: {said}", flush=True)
+    for name in names:
+        start = getattr(weights, name)
+        for value in (start * (1 - step), start * (1 + step)):
+            tried = replace(
+                weights, **{name: round(value, 3 if isinstance(start, float) else None)}
+            )
+            score, said = measure(tried)
+            if score > best + MARGIN:
+                weights, best = tried, score
+                print(f"{name} = {getattr(tried, name)}: {said}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("what", choices=TUNED)
+    parser.add_argument("names", nargs="*", help="tune these weights alone")
+    parser.add_argument("--mode", choices=("abstractive", "extractive"), default="abstractive")
+    parser.add_argument("--step", type=float, default=0.2, help="the share by which a weight moves")
+    flags = parser.parse_args()
+    measure = globals()[f"{flags.what}_measure"](flow_maker(flags.mode == "abstractive"))
+    climb(measure, flags.names or TUNED[flags.what].split(), flags.step)
+
+
+if __name__ == "__main__":
+    main()
