@@ -45,7 +45,7 @@ _LABELLED_CORPORA = ("product_reviews", "pros_cons")
 _HELD_OUT = 0.06
 _UNKNOWN = -100
 _HIDDEN, _EPOCHS, _BATCH = 192, 6, 128
-_REAL_REPEATS = 3
+_REAL_REPEATS, _SYNTHETIC_SHARE, _WORD_RATE = 3, 1.0, 0.1
 _COMMON = 12
 _MULTILINGUAL_EXAMPLES = 24_000
 _TURN_EPOCHS, _TURN_RATE, _TEMPERATURE = 6, 3e-4, 0.07
@@ -139,14 +139,17 @@ def fit(labelled: Sequence[Example], encoder: Encoder | None, reads_words: bool)
     dense = [weight for weight in model.parameters() if weight is not model.words]
     optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(dense, 2e-3, weight_decay=0.1)]
     if model.words is not None:
-        optimizers.append(torch.optim.Adagrad([model.words], 0.1, initial_accumulator_value=1e-4))
+        optimizers.append(torch.optim.Adagrad([model.words], _WORD_RATE, initial_accumulator_value=1e-4))
     repeats = [
         (not e.held_out) * (1 if e.source == "synthetic" else _REAL_REPEATS) for e in labelled
     ]
     rows = torch.arange(len(texts)).repeat_interleave(torch.tensor(repeats))
+    is_synthetic = torch.tensor([example.source == "synthetic" for example in labelled])
     for epoch in range(_EPOCHS):
         optimizers[0].param_groups[0]["lr"] = 2e-3 * (1 - epoch / _EPOCHS) ** 2
-        for batch in rows[torch.randperm(len(rows))].split(_BATCH):
+        # Synthetic comments outnumber real ones, and would set the odds of every kind.
+        drawn = rows[~is_synthetic[rows] | (torch.rand(len(rows)) < _SYNTHETIC_SHARE)]
+        for batch in drawn[torch.randperm(len(drawn))].split(_BATCH):
             heads = model([texts[row] for row in batch.tolist()], vectors[batch])
             losses = [
                 functional.cross_entropy(logits, wanted, reduction="sum") / _BATCH
