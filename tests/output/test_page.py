@@ -19,7 +19,7 @@ def show(browser, tmp_path):
     """Open a page, and fail if it logs an error or asks for anything but itself."""
     path, complaints, requests = tmp_path / "page.html", [], []
 
-    def show(summaries, title="reviews.csv", **options):
+    def show(summaries, title="/home/me/reviews.csv", **options):
         with path.open("w", encoding="utf-8") as stream:
             output.write(summaries, "html", stream, title=title)
         page = browser.new_page(offline=True, **options)
@@ -108,10 +108,10 @@ def test_print_holds_every_finding_and_column(show):
 def test_markup_stays_text(show):
     summary = reviews(MARKUP, MARKUP, MARKUP, ["a", MARKUP])
     summary = replace(summary, comparison=replace(summary.comparison, column=MARKUP))
-    page = show([summary, Summary((), 0, "refused")], title=MARKUP)
+    page = show([summary, Summary((), 0, "refused")], title=(named := MARKUP.replace("/", "")))
     page.locator(".atlas summary").click()
     page.locator(".map > circle").nth(299).hover(force=True)
-    assert page.locator("img").count() == 0 and page.title() == f"Summary of {MARKUP}"
+    assert page.locator("img").count() == 0 and page.title() == f"Summary of {named}"
     for part in ("h2", ".sentence", ".label", ".note", ".atlas figcaption", "nav bdi", "h3 bdi"):
         assert page.locator(part).first.text_content() == MARKUP
 

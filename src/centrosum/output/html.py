@@ -46,7 +46,7 @@ def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None
         "arrow": wording.arrow,
         "commas": "{:,}".format,
         "place": _place,
-        "quote": _quote,
+        "example": wording.example,
     }
     environment.globals |= {
         "Findings": wording.Findings,
@@ -57,7 +57,7 @@ def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None
         "most_members": max(_FEWEST_MEMBERS, _MEMBERS_IN_PAGE // max(len(themes), 1)),
         "one_source": len({each.source for theme in themes for each in _members(theme)}) < 2,
         "members": _members,
-        "title": title,
+        "title": wording.without_folders(title),
     }
     style, script = _asset("page.css"), _asset("page.js")
     page = environment.get_template("page.html").generate(
@@ -87,12 +87,6 @@ def _inert(shown: object) -> object:
 
 def _members(theme: SummarySentence) -> tuple[Evidence, ...]:
     return theme.members or theme.evidence
-
-
-def _quote(theme: SummarySentence) -> str | None:
-    """The closest member that says more than the statement does."""
-    longer = (each.text for each in theme.evidence if len(each.text) > len(theme.text) + 10)
-    return next(longer, None)
 
 
 def _place(evidence: Evidence, with_source: bool) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import NamedTuple
 
-from centrosum.summary import Change, Comparison, Summary, SummarySentence
+from centrosum.summary import Change, Comparison, Summary, SummarySentence, ThemeId
 
 _CHANGES_TOLD = 5
 _SIDES = {"negative": "Complaints", "positive": "Praise"}
@@ -23,6 +24,17 @@ def percent(share: float) -> str:
     """Never 0% for something, or 100% for less than all."""
     rounded = f"{share:.0%}"
     return {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded) if 0 < share < 1 else rounded
+
+
+def without_folders(title: str) -> str:
+    """A report is sent on, and its readers have no use for its author's folders."""
+    return ", ".join(PurePath(part).name or part for part in title.split(", "))
+
+
+def example(theme: SummarySentence) -> str | None:
+    """A close member beside the statement: the first that says more, or else the longest."""
+    others = [each.text for each in theme.evidence if theme.text.casefold() != each.text.casefold()]
+    return max(others, key=lambda text: min(len(text), len(theme.text) + 10), default=None)
 
 
 def name(theme: SummarySentence) -> str:
@@ -90,7 +102,11 @@ class Compared:
 
     @property
     def told(self) -> Sequence[Change]:
-        return self.comparison.changes[:_CHANGES_TOLD]
+        """The largest change of each theme, so that one theme does not fill the list."""
+        largest: dict[ThemeId, Change] = {}
+        for change in self.comparison.changes:
+            largest.setdefault(change.id, change)
+        return list(largest.values())[:_CHANGES_TOLD]
 
     @property
     def untold(self) -> str:
@@ -100,8 +116,8 @@ class Compared:
             return "There is nothing to compare: that takes records in two values or periods."
         if not comparison.changes:
             return "No difference is larger than chance would explain."
-        more = len(comparison.changes) - _CHANGES_TOLD
-        return f"And {count(more, 'smaller difference')}." if more > 0 else ""
+        more = len(comparison.changes) - len(self.told)
+        return f"And {more:,} more, marked in the table." if more else ""
 
     def mark(self, theme: SummarySentence, value: str) -> str:
         change = self.comparison.change(theme.id, value)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from centrosum.output.inert import inert
 from centrosum.output.sheet import Book, Column, new_book, within_limits
+from centrosum.output.wording import example, without_folders
 from centrosum.summary import CodedRows, Summary, SummarySentence
 
 _Row = dict[Column, object]
@@ -21,7 +22,7 @@ def write_workbook(
     path: Path, summaries: Iterable[Summary], coded: CodedRows, title: str = ""
 ) -> None:
     """`title` names the input."""
-    groups = list(summaries)
+    groups, title = list(summaries), without_folders(title)
     with new_book(path, inert(title)) as book:
         _add(book, "Themes", [_theme(g, t) for g in groups for t in g.sentences] or [{_THEME: ""}])
         _add_comparison(book, groups)
@@ -55,7 +56,6 @@ def _named(group: Summary, theme: SummarySentence) -> _Row:
 
 
 def _theme(group: Summary, theme: SummarySentence) -> _Row:
-    quotes = (evidence.text for evidence in theme.evidence if evidence.text != theme.text)
     return _named(group, theme) | {
         _SENTIMENT: theme.sentiment,
         _RECORDS: theme.documents,
@@ -63,7 +63,7 @@ def _theme(group: Summary, theme: SummarySentence) -> _Row:
         _RATING: theme.rating,
         Column("Other side", 12): theme.counterpart,
         Column("Kind", 11): theme.kind,
-        Column("Example", 70, "wrapped"): next(quotes, None),
+        Column("Example", 70, "wrapped"): example(theme),
     }
 
 
@@ -95,7 +95,7 @@ def _changes(group: Summary) -> list[_Row]:
             _GROUP: group.group,
             _ID: change.id,
             Column("Change", 70, "wrapped"): change.text,
-            Column("Value", 16): change.value,
+            Column("Value", 16): f"from {change.value}" if change.pooled else change.value,
             _SHARE: change.share,
             Column("Against", 16): "all others" if change.against is None else change.against,
             Column("Share there", 13, "share"): change.baseline,

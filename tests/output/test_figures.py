@@ -1,0 +1,168 @@
+"""Each count, share and mean that a reader sees, recomputed from the coded rows alone."""
+
+import csv
+import io
+import re
+from collections import Counter
+from pathlib import Path
+from statistics import fmean
+
+import needs
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from centrosum import Summarizer, output
+from centrosum.files import shipped
+from centrosum.output.workbook import write_workbook
+from centrosum.tables.coded import coded_rows
+
+with shipped("examples", "app-reviews.csv").open(encoding="utf-8") as stream:
+    EXAMPLES = [(r["review"], r["stars"], r["date"]) for r in csv.DictReader(stream)]
+TEXTS = [text for text, _, _ in EXAMPLES if len(text) > 20][::5]
+ROW = st.tuples(
+    st.sampled_from([*TEXTS, "", "No comment"]),
+    st.sampled_from(["1", "2", "4", "5", ""]),
+    st.sampled_from(["2026-01-05", "2026-03-31", "2026-04-01", "2026-09-30", ""]),
+)
+ROWS = st.lists(ROW, min_size=10, max_size=40).map(lambda rows: [EXAMPLES[0], *rows])
+RISE = [
+    *[("I cannot log in to my account.", "1", "2026-07-01")] * 30,
+    *[("Buying a ticket is quick and easy.", "5", "2026-07-01")] * 21,
+    *[("Buying a ticket is quick and easy.", "4", "2026-04-01")] * 40,
+    ("I cannot log in to my account.", "2", "2026-04-01"),
+]
+
+
+class Tally:
+    """The workbook's coded rows, counted with nothing of the product."""
+
+    def __init__(self, sheet):
+        self.rows = [row for row in sheet if row["review"]]
+        for row in self.rows:
+            row["ids"] = [int(n) for n in (row["theme_ids"] or "").split(";") if n]
+            row["quarter"] = row["date"] and f"2026-Q{(int(row['date'][5:7]) + 2) // 3}"
+        self.sizes = Counter(row["quarter"] for row in self.rows if row["quarter"])
+        self.quarters = sorted(self.sizes)
+        self.ids = sorted({n for row in self.rows for n in row["ids"]})
+        self.uncoded = sum(not row["ids"] for row in self.rows)
+
+    def records(self, theme, quarter=None):
+        return sum(theme in row["ids"] and quarter in (None, row["quarter"]) for row in self.rows)
+
+    def share(self, theme, quarter=None):
+        return self.records(theme, quarter) / self.sizes.get(quarter, len(self.rows))
+
+    def rating(self, theme=None):
+        rated = [r for r in self.rows if r["stars"] and (theme is None or theme in r["ids"])]
+        return fmean(int(row["stars"]) for row in rated) if rated else None
+
+
+def rounded(share):
+    return f"{share:.0%}"
+
+
+def mean(rating):
+    return "" if rating is None else f"{rating:.1f}"
+
+
+def check_workbook(sheets, tally):
+    assert [
+        (r["ID"], r["Records"], r["Share"], r.get("Mean rating")) for r in sheets["Themes"]
+    ] == [pytest.approx((n, tally.records(n), tally.share(n), tally.rating(n))) for n in tally.ids]
+    whole, *themes = sheets["Comparison"]
+    for quarter in tally.quarters:
+        assert whole[f"{quarter} records"] == tally.sizes[quarter]
+        assert [(row[f"{quarter} records"], row[f"{quarter} share"]) for row in themes] == [
+            pytest.approx((tally.records(n, quarter), tally.share(n, quarter))) for n in tally.ids
+        ]
+    for row in sheets.get("Changes", []):
+        shares = [tally.share(row["ID"], row[column]) for column in ("Against", "Value")]
+        assert [row["Share there"], row["Share"]] == pytest.approx(shares)
+        assert re.findall(r"\d+%", row["Change"]) == list(map(rounded, shares))
+    [totals], count = sheets["Totals"], len(tally.rows)
+    names = ("Records", "In no theme", "Share in no theme", "Mean rating", "Not compared")
+    assert [totals[name] for name in names] == pytest.approx(
+        [count, tally.uncoded, tally.uncoded / count, tally.rating(), count - tally.sizes.total()]
+    )
+
+
+def check_terminal(shown, tally):
+    count, uncoded = len(tally.rows), tally.uncoded
+    assert shown.startswith(f"{count} records; {uncoded} ({rounded(uncoded / count)}) in no theme")
+    assert shown.splitlines()[0].endswith(f"mean rating {mean(tally.rating())}")
+    lines = re.findall(r"^ *(\d+%) +(\d+) [━·]{10} +(?:(\d\.\d)★)?[^#]*#(\d+)", shown, re.M)
+    assert sorted(lines, key=lambda line: int(line[3])) == [
+        (rounded(tally.share(n)), str(tally.records(n)), mean(tally.rating(n)), str(n))
+        for n in tally.ids
+    ]
+    for against, in_favour, *pair in re.findall(
+        r"(\d+) against .* (\d+) for #(\d+), #(\d+)", shown
+    ):
+        assert [int(against), int(in_favour)] == [tally.records(int(n)) for n in pair]
+    header, sizes, *table = shown.split("Themes by date\n")[1].splitlines()
+    assert header.split() == tally.quarters
+    assert sizes.split()[1:] == [str(tally.sizes[quarter]) for quarter in tally.quarters]
+    assert [re.findall(r"\d+%", line) for line in table] == [
+        [rounded(tally.share(n, quarter)) for quarter in tally.quarters] for n in tally.ids
+    ]
+
+
+def check_page(page, tally, pairs):
+    def texts(within, selector):
+        return [" ".join(each.text_content().split()) for each in within.xpath(selector)]
+
+    def by_id(selector):
+        return {int(texts(e, ".//*[@class='id']")[0][1:]): e for e in page.xpath(selector)}
+
+    count, quarters = len(tally.rows), tally.quarters
+    totals = [str(count), str(len(tally.ids)), rounded(tally.uncoded / count), mean(tally.rating())]
+    assert texts(page, "//ul[@class='totals']//b") == totals
+    assert texts(page, "//thead//small") == [f"n={tally.sizes[quarter]}" for quarter in quarters]
+    assert sorted(
+        int(text.split()[0]) for text in texts(page, "//ul[@class='pairs']//b")
+    ) == sorted(map(tally.records, pairs))
+    themes, rows = by_id("//li[details]"), by_id("//tr[td]")
+    assert sorted(themes) == sorted(rows) == tally.ids
+    for n, theme in themes.items():
+        assert texts(theme, ".//b") == [rounded(tally.share(n))]
+        assert texts(theme, ".//*[@class='records']")[0].split()[0] == str(tally.records(n))
+        assert "".join(texts(theme, ".//*[@class='rating']"))[6:] == mean(tally.rating(n))
+        length = 100 * tally.records(n) / max(map(tally.records, tally.ids))
+        assert float(theme.xpath(".//rect/@width")[0][:-1]) == pytest.approx(length, abs=0.051)
+        cells = [f"{rounded(tally.share(n, q))} {tally.records(n, q)}" for q in quarters]
+        assert [cell.lstrip("▲▼") for cell in texts(rows[n], "td")] == cells
+    trends = by_id("//div[@class='trends']/figure")
+    assert bool(trends) == (len(quarters) > 1)
+    for n, trend in trends.items():
+        shares = [rounded(tally.share(n, quarter)) for quarter in quarters]
+        assert [label.lstrip("▲▼") for label in texts(trend, ".//text")] == shares
+
+
+@pytest.fixture(scope="module")
+def summarizer(minilm):
+    return Summarizer("extractive", encoder=minilm)
+
+
+@settings(max_examples=15)
+@given(ROWS)
+@example(RISE)
+def test_every_figure_follows_from_the_coded_rows(summarizer, at_terminal, tmp_path_factory, rows):
+    table = [dict(zip(("review", "stars", "date"), row, strict=True)) for row in rows]
+    asked = {"rating_column": "stars", "compare_by": "date:quarter", "with_map": True}
+    summary = summarizer.summarize(table, text_column="review", **asked)
+    path = Path(tmp_path_factory.getbasetemp(), "figures.xlsx")
+    write_workbook(path, [summary], coded_rows([(summary.coded, summary.sentences)]))
+    sheets = {}
+    for sheet in needs.module("openpyxl").load_workbook(path):
+        header, *cells = sheet.values
+        sheets[sheet.title] = [dict(zip(header, row, strict=True)) for row in cells]
+    assert [row["review"] or "" for row in sheets["Coded rows"]] == [row[0] for row in rows]
+    assert "Changes" in sheets or rows is not RISE
+
+    tally = Tally(sheets["Coded rows"])
+    check_workbook(sheets, tally)
+    check_terminal(at_terminal([summary]), tally)
+    output.write([summary], "html", page := io.StringIO())
+    pairs = [row["ID"] for row in sheets["Themes"] if row.get("Other side")]
+    check_page(needs.module("lxml.html").fromstring(page.getvalue()), tally, pairs)
