@@ -1,13 +1,13 @@
 """all-MiniLM-L6-v2 through onnxruntime: the default encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from centrosum.arrays import Vectors, unit
+from centrosum.arrays import Integers, Vectors, unit
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.hub import model_file
 from centrosum.encoders.onnx_session import open_session
@@ -59,24 +59,22 @@ class MiniLm(Encoder):
             for encoding in self._tokenizer.encode_batch_fast(list(rows))
         ]
         vectors = np.empty((len(rows), self.dimension), np.float32)
-        waiting = sorted(range(len(rows)), key=lambda row: -len(pieces[row]))
-        start = 0
-        while start < len(waiting):
-            size = max(1, _PIECES_PER_BATCH // len(pieces[waiting[start]]))
-            batch = waiting[start : start + size]
-            vectors[batch] = self._pool([pieces[row] for row in batch])
-            start += size
+        for batch in self._batches(pieces):
+            vectors[batch] = self._pool(np.array([pieces[row] for row in batch], np.int64))
         return vectors[[rows[text] for text in texts]]
 
-    def _pool(self, pieces: list[list[int]]) -> Vectors:
-        ids = np.zeros((len(pieces), len(pieces[0])), np.int64)
-        mask = np.zeros_like(ids)
-        for row, sentence in enumerate(pieces):
-            ids[row, : len(sentence)] = sentence
-            mask[row, : len(sentence)] = 1
-        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
-        states = self._session.run(None, feed)[0]
-        return unit((mask[:, None, :].astype(np.float32) @ states)[:, 0])
+    def _batches(self, pieces: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+        """Padding would change a vector's last bits, and in int8 any neighbour changes it."""
+        by_length: dict[int, list[int]] = {}
+        for row, ids in enumerate(pieces):
+            by_length.setdefault(len(ids), []).append(row)
+        for length, rows in by_length.items():
+            size = _PIECES_PER_BATCH // length if self.name == "minilm" else 1
+            yield from (rows[start : start + size] for start in range(0, len(rows), size))
+
+    def _pool(self, ids: Integers) -> Vectors:
+        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        return unit(self._session.run(None, feed)[0].sum(axis=1))
 
     def word_pieces(self) -> WordPieces:
         model = self._model_file if self.name == "minilm" else _file("onnx/model.onnx")
