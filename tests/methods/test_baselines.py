@@ -4,12 +4,12 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from centrosum.baselines import mead, opinosis
-from centrosum.baselines.brown_tables import Tagger, penn_tag
-from centrosum.baselines.word_graph import Node, WordGraph
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.errors import InputError
 from centrosum.evaluation.rouge import RougeSettings, rouge_n
+from centrosum.selection.baselines import mead, opinosis
+from centrosum.selection.baselines.brown_tables import Tagger, penn_tag
+from centrosum.selection.baselines.word_graph import Node, WordGraph
 from centrosum.selection.problem import Budget, Problem
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TypeGuard
 
+from centrosum.prose.wrapping import is_finished
 from centrosum.readers import columns, limits
 from centrosum.readers.request import Request
 from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
-from centrosum.text.wrapping import is_finished
 
 _SAMPLE = 20
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")

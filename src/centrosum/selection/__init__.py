@@ -25,7 +25,7 @@ SELECTORS: dict[str, str] = {
     "pca": "centrosum.selection.pca",
     "random": "centrosum.selection.random",
     "lead": "centrosum.selection.lead",
-    "mead": "centrosum.baselines.mead",
+    "mead": "centrosum.selection.baselines.mead",
 }
 """Modules with `select(problem)`, which returns rows within the budget, in the order chosen."""
 
@@ -36,7 +36,7 @@ CLUSTERERS: dict[str, str] = {
 }
 """Modules with `cluster(problem)`, which labels each row from 0 up, leaving no label unused."""
 
-COMPOSERS: dict[str, str] = {"opinosis": "centrosum.baselines.opinosis"}
+COMPOSERS: dict[str, str] = {"opinosis": "centrosum.selection.baselines.opinosis"}
 """Modules with `compose(texts, budget)`, which writes new sentences."""
 
 

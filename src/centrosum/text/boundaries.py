@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import sentencex
 
+from centrosum.prose.wrapping import CLOSERS
 from centrosum.text.tokens import STOP_WORDS
-from centrosum.text.wrapping import CLOSERS
 
 _OPENERS = "“„‘([{（「『"
 _INNER_END = re.compile(rf"[.!?…][{re.escape(CLOSERS)}]*\s+\S|[。！？][^\s」』”）]")

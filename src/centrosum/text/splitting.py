@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from centrosum.errors import InputError
+from centrosum.prose.cleaning import clean, clean_raw
+from centrosum.prose.edited import Edited
+from centrosum.prose.layout import prose_paragraphs
+from centrosum.prose.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 from centrosum.text.boundaries import boundaries
-from centrosum.text.cleaning import clean, clean_raw
 from centrosum.text.document import Document, Sentence
-from centrosum.text.edited import Edited
-from centrosum.text.layout import prose_paragraphs
 from centrosum.text.said import as_said
-from centrosum.text.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 
 MAX_SENTENCE_CHARACTERS = 100_000
 

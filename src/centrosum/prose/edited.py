@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Sequence
 
-from centrosum.text.wrapping import Span
+from centrosum.prose.wrapping import Span
 
 Replacement = str | Callable[[re.Match[str]], str]
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from centrosum.baselines.brown_tables import Tagger
-from centrosum.baselines.word_graph import Node, Place, WordGraph
 from centrosum.errors import InputError
+from centrosum.selection.baselines.brown_tables import Tagger
+from centrosum.selection.baselines.word_graph import Node, Place, WordGraph
 from centrosum.selection.problem import Budget
 from centrosum.text.tokens import detokenize, tokenize
 

@@ -6,8 +6,8 @@ A pattern runs only where a plain search finds its sign, so that clean text cost
 import html
 import re
 
-from centrosum.text.edited import Edited
-from centrosum.text.mail import drop_quoted, looks_like_mail
+from centrosum.prose.edited import Edited
+from centrosum.prose.mail import drop_quoted, looks_like_mail
 
 _BLOCK_TAGS = (
     "br|p|div|li|ul|ol|dl|dt|dd|h[1-6]|hr|blockquote|pre|table|thead|tbody|tr|td|th|section|article"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from centrosum.text.edited import Edited
+from centrosum.prose.edited import Edited
 
 _LONGEST_MAIL = 5000
 _MOST_QUOTES = 20

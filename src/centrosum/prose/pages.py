@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from centrosum.text.wrapping import is_finished
+from centrosum.prose.wrapping import is_finished
 
 _EDGE = 3
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?#(?: ?(?:of|/) ?#)?[-–— .]*")

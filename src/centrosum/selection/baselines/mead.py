@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from centrosum.arrays import Floats, best_first
-from centrosum.baselines.brown_tables import inverse_document_frequencies
+from centrosum.selection.baselines.brown_tables import inverse_document_frequencies
 from centrosum.selection.problem import Problem
 from centrosum.text.tokens import words
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, pairwise, takewhile
 from operator import itemgetter
 
-from centrosum.text.pages import without_furniture
-from centrosum.text.wrapping import BULLET, Span, is_finished, line_spans, paragraphs, unwrap
+from centrosum.prose.pages import without_furniture
+from centrosum.prose.wrapping import BULLET, Span, is_finished, line_spans, paragraphs, unwrap
 
 _SECTION_NUMBER = r"(?:(?:\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})[.)]?\s+)?"
 _BACK_MATTER = re.compile(
