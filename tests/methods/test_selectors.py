@@ -1,6 +1,7 @@
 """Selectors against direct computations of their definitions."""
 
 import logging
+import math
 from dataclasses import replace
 from itertools import combinations
 
@@ -147,8 +148,11 @@ def test_brute_force_cuts_its_pool_to_cap_the_texts_embedded(caplog):
 
     with caplog.at_level(logging.WARNING, "centrosum"):
         assert len(brute_force.select(replace(problem, embed=embed))) == 6
-    assert len(embedded) == 1716 <= brute_force.MAX_EMBEDDED_SUMMARIES
-    assert "from 20 sentences to 13" in caplog.text
+    size = max(n for n in range(21) if math.comb(n, 6) <= brute_force.MAX_EMBEDDED_SUMMARIES)
+    pool = sorted(np.argsort(-problem.vectors @ problem.document_vector)[:size])
+    summaries = (" ".join(problem.texts[row] for row in rows) for rows in combinations(pool, 6))
+    assert sorted(embedded) == sorted(summaries)
+    assert f"from 20 sentences to {size}" in caplog.text
 
 
 @pytest.mark.parametrize("budget", BUDGETS)

@@ -1,21 +1,18 @@
-"""Slips of the keyboard and of line breaking, which a summary should not repeat."""
+"""Words that a line break has parted or a held key has stretched, put right."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from string import ascii_lowercase
+from collections.abc import Mapping
+from functools import cache
 
-from centrosum.text.tagger import common_words
-from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem
+from centrosum.text.tokens import STOP_WORDS, UNSPACED
 
-_ENDINGS = ("ly", "ness", "less", "able", "er", "ers", "y")
-_WITHOUT_APOSTROPHE = frozenset("im ive id dont doesnt didnt isnt wasnt cant thats youre".split())
 _BROKEN_WORD = re.compile(r"\b([^\W\d_]{1,30})-\r?\n[ \t]*(?!and |or )([a-zäöüß]+)")
 _BREAK_WITHOUT_SPACES = re.compile(rf"(?<=[{UNSPACED}，、])\r?\n(?=[{UNSPACED}])")
 _STRETCHED = re.compile(
     r"\b(?![ivx]+\b|xx|XX)(?=[A-Za-z]*?(?:([a-z])\1\1|([A-Z])\2{3}))[A-Za-z]+\b"
 )
-_VOWELS = "aeiou"
+_NEVER_SEEN = 50
+"""The count that pyspellchecker gives to words which only a dictionary has."""
 
 
 def unwrapped(text: str) -> str:
@@ -27,8 +24,7 @@ def unwrapped(text: str) -> str:
 
 def _rejoined(parts: re.Match[str]) -> str:
     whole = parts[1] + parts[2]
-    known = not common_words().isdisjoint(_bases(whole.lower()))
-    return whole if known else f"{parts[1]}-{parts[2]}"
+    return whole if whole.lower() in _word_counts() else f"{parts[1]}-{parts[2]}"
 
 
 def unstretched(text: str) -> str:
@@ -39,55 +35,17 @@ def unstretched(text: str) -> str:
 def _shortened(word: re.Match[str]) -> str:
     if len(set(word[0].lower())) == 1:
         return "" if len(word[0]) > 4 else word[0]
-    single, double = (re.sub(r"(?i)(.)\1{2,}", kept, word[0]) for kept in (r"\1", r"\1\1"))
-    known = [form for form in (double, single) if form.lower() in common_words()]
-    if single.lower() in STOP_WORDS and double.lower() not in STOP_WORDS:
-        return single
+    forms = [re.sub(r"(?i)(.)\1{2,}", kept, word[0]) for kept in (r"\1\1", r"\1")]
+    known = [form for form in forms if form.lower() in STOP_WORDS] or [
+        form for form in forms if _word_counts().get(form.lower(), 0) > _NEVER_SEEN
+    ]
     # Three of a letter may be meant, as in "viii" and "Kaffeeernte".
     return known[0] if known else re.sub(r"(.)\1{3,}", r"\1\1", word[0])
 
 
-def typos(texts: Sequence[str]) -> frozenset[str]:
-    """Lower-case words that occur once, are not common, and are one slip from a word that is."""
-    uses = Counter(word for text in texts for word in re.findall(r"\b[A-Za-z]{5,24}\b", text))
-    known = common_words()
-    rare = (
-        word
-        for word, count in uses.items()
-        if count == 1 and word.islower() and word.capitalize() not in uses
-    )
-    return _WITHOUT_APOSTROPHE | frozenset(
-        word
-        for word in rare
-        if known.isdisjoint(_bases(word))
-        and not known.isdisjoint((*_corrections(word), *_corrections(word.removesuffix("s"))))
-    )
+@cache
+def _word_counts() -> Mapping[str, int]:
+    """Loading takes a tenth of a second, so it waits for the first word that needs it."""
+    from spellchecker import SpellChecker
 
-
-def _bases(word: str) -> Iterator[str]:
-    yield from (
-        word,
-        stem(word),
-        f"{stem(word)}e",
-        word.removeprefix("un"),
-        word.removeprefix("re"),
-    )
-    yield from (word.removesuffix(ending) for ending in _ENDINGS)
-
-
-def _corrections(word: str) -> Iterator[str]:
-    yield re.sub(r"(.)\1\1+", r"\1", word)
-    for at in range(1, len(word)):
-        left, letter, right = word[:at], word[at], word[at + 1 :]
-        yield left + right
-        yield left + right[:1] + letter + right[1:]
-        yield from (left + added + letter + right for added in ascii_lowercase)
-        if letter in _VOWELS:
-            yield from (left + vowel + right for vowel in _VOWELS)
-        # The wrong letter doubled, and two words run together.
-        if left[-1] == letter:
-            yield from (left + right[: again + 1] + right[again:] for again in range(len(right)))
-        if left in STOP_WORDS:
-            yield letter + right
-        if letter + right in STOP_WORDS:
-            yield left
+    return SpellChecker().word_frequency.dictionary
