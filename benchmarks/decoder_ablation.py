@@ -12,19 +12,19 @@ from unittest import mock
 
 import numpy as np
 import torch
+from centrosum.decoder.grounded import Search
+from centrosum.pipeline import grounding
 
 from centrosum import Summarizer
 from centrosum.arrays import unit
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
-from centrosum.decoder.grounded import Search
 from centrosum.decoder.model import LstmDecoder
 from centrosum.encoders import load_encoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.evaluation import judges
-from centrosum.evaluation.cache import CachedEncoder
 from centrosum.evaluation.rouge import rouge_n
 from centrosum.files import shipped
-from centrosum.pipeline import grounding
 
 WORDS_AND_CLUSTERS = {"opinosis": (18, 2), "amazon": (65, 7)}
 

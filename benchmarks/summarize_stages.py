@@ -8,14 +8,14 @@ import sys
 from unittest import mock
 
 import numpy as np
+from centrosum.pipeline import two_stages
 from summarize_inputs import distinct, grown, joined_references, pooled
 
 from centrosum import Summarizer
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.encoders import load_encoder
-from centrosum.evaluation.cache import CachedEncoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.evaluation.rouge import rouge_n
-from centrosum.pipeline import two_stages
 
 POOLS = 20
 WORDS_PER_TOPIC = 10

@@ -18,7 +18,7 @@ import numpy as np
 from centrosum.corpora import load_benchmark
 from centrosum.corpora.labelled import read_labelled
 from centrosum.encoders import load_encoder
-from centrosum.evaluation.cache import CachedEncoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.evaluation.rouge import rouge_n
 from centrosum.evaluation.theme_scores import major_labels, overlap, score_themes
 from centrosum.files import shipped

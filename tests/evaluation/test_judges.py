@@ -1,10 +1,8 @@
 import needs
-import numpy as np
 import pytest
 
 from centrosum.errors import CentrosumError
 from centrosum.evaluation import judges
-from centrosum.evaluation.cache import CachedEncoder, cached
 from centrosum.evaluation.judges import judge, shares
 from centrosum.evaluation.models import load_model
 
@@ -61,16 +59,3 @@ def test_the_models_judge_and_are_asked_only_once(minilm, empty_cache, monkeypat
     load_model.cache_clear()
     monkeypatch.setattr(judges, "load_model", None)
     assert judge(sentences, INPUTS, models=True) == verdicts
-
-
-def test_cached_vectors_are_the_encoders_own(minilm, empty_cache):
-    texts = ["A lid.", "A lamp.", "A lid."]
-    CachedEncoder(minilm).encode(texts[1:2])
-    np.testing.assert_allclose(CachedEncoder(minilm).encode(texts), minilm.encode(texts), atol=1e-5)
-
-
-def test_a_damaged_cache_is_named(empty_cache, tmp_path):
-    (tmp_path / "evaluation").mkdir()
-    (tmp_path / "evaluation" / "broken.sqlite").write_text("not a database, but long enough" * 9)
-    with pytest.raises(CentrosumError, match=r"broken\.sqlite.*delete"):
-        cached("broken", ["text"], lambda texts: np.ones((1, 1)))

@@ -11,10 +11,10 @@ from scipy import stats
 
 from centrosum.corpora import load_benchmark
 from centrosum.encoders import load_encoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.errors import import_extra
 from centrosum.evaluation import markdown
 from centrosum.evaluation.analysis import ALPHA, Study, mark, study
-from centrosum.evaluation.cache import CachedEncoder
 from centrosum.evaluation.figures import encoder_title, panels, require_matplotlib
 from centrosum.files import write_text
 from centrosum.training.encoders import ensure_built

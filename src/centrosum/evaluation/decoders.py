@@ -6,7 +6,7 @@ from typing import Any
 
 from centrosum.corpora import load_benchmark
 from centrosum.decoder.checkpoint import WEIGHTS
-from centrosum.evaluation.cache import CachedEncoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.evaluation.markdown import file_name
 from centrosum.evaluation.store import digest
 from centrosum.training.config import load_config

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from centrosum.corpora import Topic, load_benchmark
 from centrosum.decoder.checkpoint import WEIGHTS
 from centrosum.encoders import DEFAULT_ENCODER, load_encoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.errors import InputError
-from centrosum.evaluation.cache import CachedEncoder
 from centrosum.evaluation.decoders import Recipe
 from centrosum.evaluation.experiment import Entry, Experiment
 from centrosum.evaluation.results import Result

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import Vectors, best_first
+from centrosum.cache import cached
 from centrosum.encoders import load_encoder
-from centrosum.evaluation.cache import CachedEncoder, cached
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.evaluation.models import load_model
 from centrosum.text.tokens import content_stems, tidy, words
 

@@ -1,4 +1,7 @@
-"""A system's summaries on disk, so that a stopped grid goes on where it was."""
+"""A system's summaries on disk, so that a stopped grid goes on where it was.
+
+These are results and no cache: readable JSON in a released format, which nothing may evict.
+"""
 
 import hashlib
 import json
