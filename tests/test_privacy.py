@@ -36,7 +36,8 @@ def traced(folder, *arguments):
 
 def test_summarizing_opens_no_socket_and_leaves_no_identifier(minilm, tmp_path):
     job = ["summarize", shipped("examples", "reviews.csv"), "--output", tmp_path / "report.html"]
-    assert traced(tmp_path, "-m", "centrosum", *job) == ([], [])
+    calls, left = traced(tmp_path, "-m", "centrosum", *job)
+    assert not calls and [path.name for path in left] == ["vectors.sqlite"]
     assert (tmp_path / "report.html").is_file()
 
 

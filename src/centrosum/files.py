@@ -38,6 +38,16 @@ def shipped(*parts: str) -> Path:
     return (in_wheel if in_wheel.is_dir() else _PACKAGE.parents[1]).joinpath(*parts)
 
 
+def stamps(model: str | Path | None) -> tuple[tuple[str, int, int], ...]:
+    """Sizes and dates, so that a model trained again in the same folder counts as another."""
+    if model is None:
+        return ()
+    places = [Path(model), Path(str(model).partition(":")[2] or model)]
+    files = sorted({path for place in places for path in (place, *place.rglob("*"))})
+    stats = {str(path): path.stat() for path in files if path.is_file()}
+    return tuple((name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items())
+
+
 def explain(error: OSError) -> str:
     """The file, the cause and, where there is no room to write, the remedy."""
     cause = os.strerror(error.errno) if error.errno else first_line(error)

@@ -1,7 +1,7 @@
 """The encoder, the decoder and the traits, opened together and known to share one space."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +13,7 @@ from centrosum.decoder.statements import BEAM, Draft, StatementWriter
 from centrosum.decoder.vocabulary import PieceVocabulary, WordVocabulary
 from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
+from centrosum.encoders.cached import CachedEncoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.encoders.pieces import PieceMean
 from centrosum.errors import InputError
@@ -37,6 +38,8 @@ class Models:
     traits: TraitModel
     writer: StatementWriter | None
     beam: int | None = None
+    ahead: dict[str, Vectors] = field(default_factory=dict)
+    """Vectors of the next few groups, which were encoded together."""
 
     def remembering(self, report: Callable[[int, int], None]) -> Encode:
         """Encodes no text twice, for as long as it is kept."""
@@ -47,7 +50,9 @@ class Models:
             is_input = not known or len(new) > _ENCODED_PER_REPORT
             for start in range(0, len(new), _ENCODED_PER_REPORT):
                 part = new[start : start + _ENCODED_PER_REPORT]
-                known.update(zip(part, self.encoder.encode(part), strict=True))
+                known.update((t, row) for t in part if (row := self.ahead.get(t)) is not None)
+                if missing := [text for text in part if text not in known]:
+                    known.update(zip(missing, self.encoder.encode(missing), strict=True))
                 if is_input:
                     report(start + len(part), len(new))
             vectors = np.array([known[text] for text in texts], np.float32)
@@ -102,18 +107,17 @@ def open_models(
     writes: bool,
     english: bool,
     beam: int | None,
+    cache: bool = False,
+    load: Callable[[str, Path | None], Encoder] = load_encoder,
 ) -> Models:
-    """A checkpoint's `folder` brings its own encoder."""
+    """A checkpoint's `folder` brings its own encoder, which `load` opens by name and state."""
     checkpoint = None if folder is None else load_checkpoint(folder)
     state = None
     if folder and checkpoint and encoder in (None, checkpoint.encoder):
         encoder = checkpoint.encoder
         state = folder / ENCODER_STATE if (folder / ENCODER_STATE).is_dir() else None
     if not isinstance(encoder, Encoder):
-        from centrosum.training.encoders import ensure_built
-
-        ensure_built(str(encoder), state)
-        encoder = load_encoder(str(encoder), state)
+        encoder = load(str(encoder), state)
     space = fingerprint(encoder)
     if checkpoint and not space.matches(Fingerprint.from_json(checkpoint.fingerprint)):
         other = "a different build of it" if encoder.name == checkpoint.encoder else encoder.name
@@ -122,6 +126,8 @@ def open_models(
             f"and cannot decode vectors from {other}"
         )
     writer = _writer(checkpoint, encoder, folder) if checkpoint and writes else None
+    if cache and encoder.is_repeatable and not isinstance(encoder, CachedEncoder):
+        encoder = CachedEncoder(encoder, space)
     return Models(encoder, TraitModel.load(space.probes, english, space.unrelated), writer, beam)
 
 

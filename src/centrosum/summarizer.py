@@ -1,20 +1,21 @@
 """The public `Summarizer`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from centrosum import options
-from centrosum.encoders import DEFAULT_ENCODER
+from centrosum import ahead, options
+from centrosum.cores import single_threaded_blas
 from centrosum.encoders.base import Encoder
-from centrosum.encoders.transformer import MULTILINGUAL
 from centrosum.errors import InputError
-from centrosum.files import shipped
 from centrosum.flow import Flow
 from centrosum.inquiry import Inquiry
-from centrosum.models import open_models
+from centrosum.models import Models
+from centrosum.readers import as_documents
+from centrosum.settings import ModelSettings
 from centrosum.summary import Summary
 from centrosum.tables.codebook import Codebook
 from centrosum.tables.count import Records
@@ -27,6 +28,8 @@ from centrosum.themes.weights import Weights
 
 class Summarizer:
     """Loads its models once, then summarizes any number of groups.
+
+    It pickles as its settings, without `progress`, and loads its models once in each process.
 
     Args:
         mode: "abstractive" or "extractive". By default abstractive, where the other options allow.
@@ -42,6 +45,7 @@ class Summarizer:
         summary_vector: The same choice, for selectors that embed candidate summaries.
         seed: For clustering and sampling. The same input and options give the same summary.
         progress: Called with a stage's name, the work done and the work in all.
+        cache: Keep the encoder's vectors on disk, and reuse them. It never changes a summary.
     """
 
     def __init__(
@@ -60,6 +64,7 @@ class Summarizer:
         summary_vector: str = "average",
         seed: int = 0,
         progress: Callable[[str, int, int], None] | None = None,
+        cache: bool = True,
     ) -> None:
         self._language = (language or "en").lower().replace("_", "-").split("-")[0]
         self._method = options.resolve(
@@ -75,15 +80,10 @@ class Summarizer:
             (document_vector, summary_vector),
         )
         self._expects_english = language is None and encoder is None and checkpoint is None
-        self._seed, self._progress = seed, progress or (lambda stage, done, total: None)
-        writes, english = self._method.abstractive, self._language == "en"
-        folder = None
-        if writes or checkpoint is not None:
-            folder = Path(checkpoint or shipped("checkpoints", "default"))
-        else:
-            encoder = encoder or (DEFAULT_ENCODER if english else MULTILINGUAL)
-        self._models = open_models(encoder, folder, writes, english, beam)
-        self.weights = Weights()
+        self._seed, self._progress, self.weights = seed, progress, Weights()
+        folder, writes = None if checkpoint is None else Path(checkpoint), self._method.abstractive
+        self._settings = ModelSettings(encoder, folder, writes, self._language == "en", beam, cache)
+        self._models = self._settings.open()
 
     def summarize(
         self,
@@ -102,6 +102,7 @@ class Summarizer:
         compare_by: str | None = None,
         date_order: str | None = None,
         themes: Any = None,
+        encoding: str | None = None,
     ) -> Summary:
         """Summarize all of `documents` together.
 
@@ -121,21 +122,21 @@ class Summarizer:
             compare_by: A column, or "date:month", for each of whose values the themes are counted.
             date_order: "dmy", "mdy" or "ymd", where the dates do not show it.
             themes: A codebook to code by: a file, a table, a list of statements or a `Summary`.
+            encoding: That of text files, such as "cp1250", where it is misread.
         """
         budget = options.budget(words, sentences)
         options.require_query(query)
         codebook = None if themes is None else Codebook.of(themes).themes(group)
-        table = Table.of(
-            documents, Asked(where, rating_column, compare_by, date_order), text_column
-        )
-
+        asked = Asked(where, rating_column, compare_by, date_order)
+        table = _read(documents, asked, text_column, None, encoding)
         everything = self._split(table.documents, lines)
         records = Records.of(table, everything)
-        inquiry = Inquiry.cluster(self._flow(exact), everything, budget, codebook).about(query)
-        chosen, members = inquiry.choose(records.strata)
-        coding, caveats = inquiry.assign(chosen, members)
-        new_themes, new_pairs = inquiry.left_over(coding, records.strata, with_map)
-        summary = inquiry.report(coding, caveats, with_map)
+        with self._flow(exact) as flow:
+            inquiry = Inquiry.cluster(flow, everything, budget, codebook).about(query)
+            chosen, members = inquiry.choose(records.strata)
+            coding, caveats = inquiry.assign(chosen, members)
+            new_themes, new_pairs = inquiry.left_over(coding, records.strata, with_map)
+            summary = inquiry.report(coding, caveats, with_map)
         summary = replace(summary, group=group, new_themes=new_themes)
         return records.count(summary, coding.pairs, new_pairs)
 
@@ -156,6 +157,7 @@ class Summarizer:
         compare_by: str | None = None,
         date_order: str | None = None,
         themes: Any = None,
+        encoding: str | None = None,
     ) -> Iterator[Summary]:
         """Summarize a table once for each value of `group_by`, in first-seen order.
 
@@ -166,25 +168,45 @@ class Summarizer:
             raise InputError("group_by names no column")
         asked = Asked(where, rating_column, compare_by, date_order)
         codebook = None if themes is None else Codebook.of(themes)
-        for name, table in Table.of(documents, asked, text_column, columns[0]).groups(columns[1:]):
-            if table.has_text:
-                yield self.summarize(
-                    table,
-                    words=words,
-                    sentences=sentences,
-                    query=query,
-                    lines=lines,
-                    group=name,
-                    with_map=with_map,
-                    exact=exact,
-                    themes=codebook,
-                )
+        groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
+        for name, table in self.encoding_ahead((g for g in groups if g[1].has_text), lines):
+            yield self.summarize(
+                table,
+                words=words,
+                sentences=sentences,
+                query=query,
+                lines=lines,
+                group=name,
+                with_map=with_map,
+                exact=exact,
+                themes=codebook,
+            )
 
-    def _flow(self, exact: bool) -> Flow:
-        encode = self._models.remembering(partial(self._progress, "Encoding"))
-        return Flow(
-            self._models, self._method, self.weights, self._seed, exact, encode, self._progress
-        )
+    def encoding_ahead(self, groups: Iterable[ahead.Group], lines: bool) -> Iterator[ahead.Group]:
+        """Pass on groups that are about to be summarized, having encoded several at a time."""
+        return ahead.encoding_ahead(groups, self._models, self._language, lines)
+
+    @property
+    def suits_workers(self) -> bool:
+        """Whether a copy in another process is small, and sure to give the same summaries."""
+        return self._models.encoder.is_repeatable and self._method.selector is None
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {name: value for name, value in vars(self).items() if name != "_models"}
+        folder = self._settings.checkpoint and self._settings.checkpoint.absolute()
+        return state | {"_settings": replace(self._settings, checkpoint=folder), "_progress": None}
+
+    @cached_property
+    def _models(self) -> Models:
+        """A copy's, opened on first use: a scheduler unpickles tasks that it never runs."""
+        return self._settings.open_once()
+
+    @contextmanager
+    def _flow(self, exact: bool) -> Iterator[Flow]:
+        models, progress = self._models, self._progress or (lambda stage, done, total: None)
+        encode = models.remembering(partial(progress, "Encoding"))
+        with single_threaded_blas() if models.encoder.is_repeatable else nullcontext():
+            yield Flow(models, self._method, self.weights, self._seed, exact, encode, progress)
 
     def _split(self, sources: Sequence[Document], lines: bool) -> Sentences:
         sentences = Sentences.split(sources, self._language, lines)
@@ -194,3 +216,13 @@ class Summarizer:
         if self._expects_english:
             check_language(sentences.texts, self._language)
         return sentences
+
+
+def _read(
+    data: Any, asked: Asked, text_column: str | None, group_by: str | None, encoding: str | None
+) -> Table:
+    if encoding is not None:
+        data = as_documents(
+            data, text_column=text_column, group_by=group_by, encoding=encoding, keep_records=True
+        )
+    return Table.of(data, asked, text_column, group_by)

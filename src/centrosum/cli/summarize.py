@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from centrosum import output
-from centrosum.cli.flags import Parser
+from centrosum.cli.flags import Parser, spelled_out
 from centrosum.encoders import ENCODERS
 from centrosum.errors import InputError
 from centrosum.output.progress import ProgressBar
@@ -15,15 +15,19 @@ from centrosum.tables.dates import DATE_ORDERS, PERIODS
 
 _METHOD_FLAGS = (
     "mode encoder selector checkpoint decoding clusters bandwidth beam language document_vector "
-    "summary_vector seed".split()
+    "summary_vector seed cache".split()
 )
 _REQUEST_FLAGS = ("words", "sentences", "query", "lines", "exact")
+# argparse took these for the first release's flags, and later flags would make them ambiguous.
+_ABBREVIATIONS = {"--t": "--text-column", "--w": "--words"} | dict.fromkeys(
+    ("--e", "--en", "--enc", "--enco", "--encod"), "--encoder"
+)
 
 logger = logging.getLogger("centrosum")
 
 
 def run(argv: list[str]) -> int:
-    flags = _parser().parse_intermixed_args(argv)
+    flags = _parser().parse_intermixed_args(spelled_out(argv, _ABBREVIATIONS))
 
     from centrosum.jobs.job import Job
     from centrosum.jobs.products import Products
@@ -108,8 +112,9 @@ def _parser() -> Parser:
     parser = Parser(
         prog="centrosum summarize",
         usage="%(prog)s INPUT... [options]",
-        description="Summarize text, Markdown, HTML, PDF, DOCX, CSV, TSV, XLSX, JSON or "
-        "JSON Lines, with the evidence for each sentence.",
+        description="Summarize tables (CSV, TSV, XLSX, Parquet, JSON, JSON Lines), documents "
+        "(text, Markdown, HTML, PDF, DOCX) or transcripts (VTT, SRT), gzipped or not, into themes "
+        "with their counts and evidence.",
         epilog="example: centrosum summarize reviews.csv --group-by product --output report.html",
     )
     _add_input_flags(parser)
@@ -200,3 +205,4 @@ def _add_method_flags(parser: Parser) -> None:
             help=f"average the {whole}'s sentence vectors (the default), or encode its whole text",
         )
     add("--seed", type=int, default=0, metavar="N", help="for clustering and sampling (default 0)")
+    add("--no-cache", dest="cache", action="store_false", help="neither reuse nor keep vectors")

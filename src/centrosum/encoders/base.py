@@ -29,6 +29,12 @@ class Encoder(ABC):
     backend: str = "numpy"
     """What computes the vectors. Back ends of one space differ by rounding, so caches key on it."""
 
+    is_repeatable: bool = False
+    """Whether a vector depends on its text alone, to the last bit, whatever is in its batch.
+
+    Only then can a summary reuse vectors, or share batches with other groups, and stay the same.
+    """
+
     @property
     def pooling(self) -> str:
         """How words become one vector. Encoders that pool differently never share a decoder."""

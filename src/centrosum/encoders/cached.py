@@ -17,6 +17,7 @@ class CachedEncoder(Encoder):
         space = space or fingerprint(encoder)
         self._encoder = encoder
         self.name, self.dimension, self.backend = encoder.name, encoder.dimension, encoder.backend
+        self.is_repeatable = encoder.is_repeatable
         self.key = hashlib.sha256(f"{space.key} {encoder.backend}".encode()).hexdigest()[:16]
         # Another processor or library version may round differently, and then shares no vectors.
         self._exact_key = hashlib.sha256(self.key.encode() + space.probes.tobytes()).hexdigest()

@@ -10,13 +10,14 @@ from centrosum.files import NO_ROOM
 
 def model_file(repository: str, revision: str, name: str, sha256: str) -> Path:
     """The file, fetched if it is missing or damaged. A whole copy costs no network call."""
-    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.constants import HF_HUB_CACHE
 
+    # The client's own look-up imports its HTTP library, which takes a fifth of a short run.
+    snapshots = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
     # Some mirrors serve the main branch only, which will do while its file has this checksum.
-    for known_as in (revision, "main"):
-        cached = try_to_load_from_cache(repository, name, revision=known_as)
-        if isinstance(cached, str) and _checksum(Path(cached)) == sha256:
-            return Path(cached)
+    for cached in (snapshots / revision / name, *snapshots.glob(f"*/{name}")):
+        if cached.is_file() and _checksum(cached) == sha256:
+            return cached
     try:
         path = _download(repository, revision, name, sha256)
     except Exception as error:  # the client lets its HTTP library's errors through

@@ -1,16 +1,17 @@
 """all-MiniLM-L6-v2 through onnxruntime: the default encoder."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from centrosum.arrays import Integers, Vectors, unit
+from centrosum.arrays import Vectors, unit
+from centrosum.cores import core_count, on_cores
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.hub import model_file
-from centrosum.encoders.onnx_session import open_session
+from centrosum.encoders.onnx_session import CUDA, open_session
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -22,11 +23,22 @@ _CHECKSUMS = {
 # The checksum also fixes where model.onnx holds its word-piece table, so it is read in place.
 _TABLE_OFFSET, _TABLE_SHAPE = 121_196, (30_522, 384)
 _MAX_PIECES = 256
-_PIECES_PER_BATCH = 384
+# In int8 a whole batch shares one scale, so any neighbour would change a vector.
+_PIECES_PER_BATCH = {"onnx": 384, "onnx-int8": 1, "onnx-cuda": 32_768}
 
 
 def _file(name: str) -> Path:
     return model_file(_REPOSITORY, _REVISION, name, _CHECKSUMS[name])
+
+
+@cache
+def _tokenizer(file: Path) -> Any:
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(file))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 class MiniLm(Encoder):
@@ -35,46 +47,42 @@ class MiniLm(Encoder):
 
     def __init__(self, int8: bool = False) -> None:
         self.name = "minilm-int8" if int8 else "minilm"
-        self.backend = "onnx-int8" if int8 else "onnx"
-        self._tokenizer_file = _file("tokenizer.json")
+        self._tokenizer = _tokenizer(_file("tokenizer.json"))
         self._model_file = _file(f"onnx/model{'_quantized' * int8}.onnx")
+        self._session = open_session(self._model_file, may_use_gpu=not int8)
+        self.is_repeatable = CUDA not in self._session.get_providers()
+        self.backend = "onnx-int8" if int8 else "onnx" if self.is_repeatable else "onnx-cuda"
 
-    @cached_property
-    def _tokenizer(self) -> Any:
-        from tokenizers import Tokenizer
-
-        tokenizer = Tokenizer.from_file(str(self._tokenizer_file))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
-
-    @cached_property
-    def _session(self) -> Any:
-        return open_session(self._model_file)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (True,) if self.name == "minilm-int8" else ()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        # The tokenizer's own threads would gain little here, and complain after a fork.
         pieces = [
-            ids if len(ids := encoding.ids) <= _MAX_PIECES else ids[: _MAX_PIECES - 1] + ids[-1:]
-            for encoding in self._tokenizer.encode_batch_fast(list(rows))
+            ids if len(ids) <= _MAX_PIECES else ids[: _MAX_PIECES - 1] + ids[-1:]
+            for ids in (self._tokenizer.encode(text).ids for text in rows)
         ]
         vectors = np.empty((len(rows), self.dimension), np.float32)
-        for batch in self._batches(pieces):
-            vectors[batch] = self._pool(np.array([pieces[row] for row in batch], np.int64))
-        return vectors[[rows[text] for text in texts]]
 
-    def _batches(self, pieces: Sequence[Sequence[int]]) -> Iterator[list[int]]:
-        """Padding would change a vector's last bits, and in int8 any neighbour changes it."""
+        def run(batch: list[int]) -> None:
+            ids = np.array([pieces[row] for row in batch], np.int64)
+            feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+            vectors[batch] = self._session.run(None, feed)[0].sum(axis=1)
+
+        on_cores(run, self._batches(pieces), core_count() if self.is_repeatable else 1)
+        return unit(vectors)[[rows[text] for text in texts]]
+
+    def _batches(self, pieces: Sequence[Sequence[int]]) -> list[list[int]]:
+        """Of equal lengths, since padding would change a vector's last bits. The largest first."""
         by_length: dict[int, list[int]] = {}
         for row, ids in enumerate(pieces):
             by_length.setdefault(len(ids), []).append(row)
+        batches = []
         for length, rows in by_length.items():
-            size = _PIECES_PER_BATCH // length if self.name == "minilm" else 1
-            yield from (rows[start : start + size] for start in range(0, len(rows), size))
-
-    def _pool(self, ids: Integers) -> Vectors:
-        feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        return unit(self._session.run(None, feed)[0].sum(axis=1))
+            size = max(1, _PIECES_PER_BATCH[self.backend] // length)
+            batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+        return sorted(batches, key=lambda batch: -len(batch) * len(pieces[batch[0]]))
 
     def word_pieces(self) -> WordPieces:
         model = self._model_file if self.name == "minilm" else _file("onnx/model.onnx")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from centrosum.encoders import STORED_ENCODERS
 from centrosum.encoders.store import has_table, is_stored
 from centrosum.errors import InputError
 from centrosum.files import cache_path
@@ -49,6 +50,13 @@ class EncoderName:
 def is_self_contained(state: Path | None) -> bool:
     """Whether a checkpoint's fitted state holds the whole encoder."""
     return state is not None and is_stored(state) and has_table(state)
+
+
+def is_missing(name: str, state: Path | None) -> bool:
+    """Whether `load_encoder(name, state)` needs something that has yet to be built."""
+    if name.partition(":")[0] not in STORED_ENCODERS or is_self_contained(state):
+        return False
+    return not is_stored(EncoderName.parse(name).folder())
 
 
 def _stamp(source: Path) -> str:

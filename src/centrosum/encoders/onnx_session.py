@@ -1,26 +1,29 @@
-"""An ONNX model on this process's own cores."""
+"""An ONNX model, on a GPU where onnxruntime can use one."""
 
-import os
+from contextlib import redirect_stdout, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+CUDA = "CUDAExecutionProvider"
 
-def open_session(model: Path) -> Any:
+
+@cache
+def open_session(model: Path, may_use_gpu: bool) -> Any:
+    """It has no threads of its own: callers run a batch on each core, and a fork can use it."""
     import onnxruntime
 
     # For a program that loaded onnxruntime before us, and so before ORT_DISABLE_TELEMETRY was set.
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = _threads()
+    options.intra_op_num_threads = 1
     options.log_severity_level = 3
-    # Idle threads would otherwise keep a core from NumPy and the tokenizer.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
-
-
-def _threads() -> int:
-    """The cores that this process may use; onnxruntime would count the whole machine's."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdigit():
-        return int(asked)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 0
+    if may_use_gpu and CUDA in onnxruntime.get_available_providers():
+        # The build may be there without a device. Its own fallback would print to standard output.
+        with suppress(Exception):
+            if hasattr(onnxruntime, "preload_dlls"):
+                with redirect_stdout(None):
+                    onnxruntime.preload_dlls()  # The CUDA libraries that torch brings.
+            providers = [(CUDA, {"use_tf32": 0})]
+            return onnxruntime.InferenceSession(str(model), options, providers, enable_fallback=0)
+    return onnxruntime.InferenceSession(str(model), options, ["CPUExecutionProvider"])

@@ -4,29 +4,29 @@ import hashlib
 import logging
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from centrosum import output
 from centrosum.errors import InputError
-from centrosum.files import writing
+from centrosum.files import stamps, writing
 from centrosum.jobs.products import Group, Products
 from centrosum.jobs.ranks import Rank
 from centrosum.jobs.target import is_device, partial_path
+from centrosum.jobs.workers import Work
 from centrosum.output.progress import ProgressBar
 from centrosum.summary import Summary
-from centrosum.tables.table import Table
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
+from centrosum.text.sentences import characters
 from centrosum.text.splitting import iter_sentences
 
 if TYPE_CHECKING:
     from centrosum.jobs.journal import Journal
-    from centrosum.summarizer import Summarizer
 
 logger = logging.getLogger("centrosum")
 
@@ -169,39 +169,38 @@ class Job:
             yield summary
 
     def _summaries(self, indices: Sequence[int], journal: "Journal | None") -> Iterator[Summary]:
-        for done, index in enumerate(indices):
-            self.progress.groups(done, len(indices))
-            if journal is not None and index in journal:
-                yield journal.get(index, self.groups[index][1])
-                continue
-            summary = self._summarize(*self.groups[index])
-            if journal is not None:
-                journal.add(index, summary)
-            yield summary
+        waiting = [self.groups[at] for at in indices if journal is None or at not in journal]
+        with closing(self._summarized(waiting)) as fresh:
+            for done, index in enumerate(indices):
+                self.progress.groups(done, len(indices))
+                if journal is not None and index in journal:
+                    yield journal.get(index, self.groups[index][1])
+                    continue
+                summary = next(fresh)
+                if journal is not None:
+                    journal.add(index, summary)
+                yield summary
 
-    @cached_property
-    def _summarizer(self) -> "Summarizer":
+    def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
         from centrosum.summarizer import Summarizer
 
-        return Summarizer(**self.method, progress=self.progress.stage)
-
-    def _summarize(self, name: str | None, table: Table) -> Summary:
-        summarizer, with_map = self._summarizer, self.products.form == "html"
-        try:
-            summary = summarizer.summarize(table, group=name, with_map=with_map, **self.request)
-        except InputError as error:
-            if len(self.groups) == 1:
-                named = str(error).startswith(table.documents[0].source or self.name)
-                raise error if named else InputError(f"{self.name}: {error}") from None
+        request = {**self.request, "with_map": self.products.form == "html"}
+        summarizer = Summarizer(**self.method, progress=self.progress.stage)
+        work = Work(summarizer, request, self.products.needs_rows)
+        # Ranks share the machine's cores already.
+        results = work.here(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
+        for found, (name, table) in zip(results, groups, strict=True):
+            if isinstance(found, InputError) and len(self.groups) == 1:
+                named = str(found).startswith(table.documents[0].source or self.name)
+                raise found if named else InputError(f"{self.name}: {found}") from None
             # One odd group, in another language say, must not cost the user all the others.
-            return Summary((), 0, name, notes=(f"not summarized: {error}",))
-        return summary if self.products.needs_rows else replace(summary, coded=None)
+            if isinstance(found, InputError):
+                found = Summary((), 0, name, notes=(f"not summarized: {found}",))
+            yield found
 
     def _share(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
-        sizes = [
-            sum(len(document.text) for document in table.documents) for _, table in self.groups
-        ]
+        sizes = [characters(table.documents) for _, table in self.groups]
         order = sorted(range(len(sizes)), key=lambda index: -sizes[index])
         return order[self.rank.number :: self.rank.world_size]
 
@@ -209,9 +208,10 @@ class Job:
         """A hash of all that the summaries depend on."""
         from importlib.metadata import version
 
-        models = [_model_files(self.method[name]) for name in ("encoder", "checkpoint")]
+        models = [[*stamps(self.method[name])] for name in ("encoder", "checkpoint")]
         wanted = (self.products.form, self.products.needs_rows, self.groups[0][1].notes)
-        settings = (version("centrosum"), self.method, self.request, wanted, models)
+        method = {name: value for name, value in self.method.items() if name != "cache"}
+        settings = (version("centrosum"), method, self.request, wanted, models)
         digest = hashlib.sha256(ascii(settings).encode())
         for name, table in self.groups:
             if table.ratings is not None:
@@ -224,13 +224,3 @@ class Job:
                 digest.update(ascii(place).encode())
                 digest.update(document.text.encode("utf-8", "surrogatepass"))
         return digest.hexdigest()[:24]
-
-
-def _model_files(model: str | Path | None) -> list[tuple[str, int, int]]:
-    """Sizes and dates, so that a model trained again in the same folder counts as another."""
-    if model is None:
-        return []
-    places = [Path(model), Path(str(model).partition(":")[2] or model)]
-    files = sorted({path for place in places for path in (place, *place.rglob("*"))})
-    stats = {str(path): path.stat() for path in files if path.is_file()}
-    return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats.items()]

@@ -105,6 +105,10 @@ class Sentences:
         )
 
 
+def characters(sources: Sequence[Document]) -> int:
+    return sum(len(source.text) for source in sources)
+
+
 def sentence_key(text: str) -> str:
     """Equal for sentences that differ only in case, or in ending on a stop or an exclamation."""
     return text.casefold().rstrip(".! ")

@@ -1,0 +1,57 @@
+"""How the work is spread over the cores, without their number changing a result."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import Any, TypeVar
+
+Task = TypeVar("Task")
+
+_lock = threading.Lock()
+_holders: list[None] = []
+_limit = ExitStack()
+
+
+def core_count() -> int:
+    """Those that this process may use, or as many as OMP_NUM_THREADS asks for."""
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def on_cores(work: Callable[[Task], None], tasks: Sequence[Task], cores: int) -> None:
+    """For work that lets go of the interpreter's lock. No thread outlives the call."""
+    if min(cores, len(tasks)) < 2:
+        list(map(work, tasks))
+        return
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(work, tasks))
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """OpenBLAS rounds differently on more threads, and they spin while the encoder needs the cores.
+
+    The limit is the whole process's, so it is lifted only when the last thread leaves.
+    """
+    with _lock:
+        if not _holders:
+            _limit.enter_context(_libraries().limit(limits=1, user_api="blas"))
+        _holders.append(None)
+    try:
+        yield
+    finally:
+        with _lock:
+            _holders.pop()
+            if not _holders:
+                _limit.close()
+
+
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
