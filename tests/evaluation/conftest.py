@@ -41,6 +41,7 @@ def command(capsys, monkeypatch, tmp_path):
     def run(*arguments, status=0):
         returned = main([str(argument) for argument in arguments])
         printed = capsys.readouterr()
+        run.warned = printed.err
         assert returned == status, printed.err
         if status:
             assert printed.out == ""

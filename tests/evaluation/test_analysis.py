@@ -4,10 +4,9 @@ from pathlib import Path
 import needs
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from centrosum.arrays import unit
-from centrosum.evaluation.analysis import chance_of_ranking_higher, greedy_steps, regress
+from centrosum.evaluation.analysis import greedy_steps, regress
 from centrosum.selection.problem import Budget, Problem
 
 
@@ -42,11 +41,6 @@ def test_too_few_sentences_give_no_regression(planted):
     assert regress(vectors[:50], scores[:50]) == (None, None)
 
 
-def test_the_chance_of_ranking_higher_is_the_area_under_the_roc_curve():
-    values, marked = np.array([1, 2, 2, 3, 0.0]), np.array([False, True, False, True, False])
-    assert chance_of_ranking_higher(values, marked) == pytest.approx(roc_auc_score(marked, values))
-
-
 def test_greedys_second_step_obeys_the_papers_equation():
     vectors, ones = unit(np.random.default_rng(0).normal(size=(5, 8))), np.ones(5, int)
     problem = Problem("abcde", vectors, ones, ones, ones, ones, unit(vectors.sum(0)), Budget(9))
@@ -62,6 +56,7 @@ def test_analyze_writes_a_table_json_and_five_plots(command, benchmark, minilm):
     figures = figures["encoders"]["minilm"]
     assert "| Sentences | 28 |" in printed
     assert figures["oracle_mean"] > figures["rest_mean"]
+    assert figures["oracle_auc"] > 0.5
     assert figures["significant_dimensions"] is None
     assert len(list(Path("results/analysis").glob("*.png"))) == 5
     assert "another --words" in command("analyze", "--corpus", benchmark, "--words", 1, status=2)

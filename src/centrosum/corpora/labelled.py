@@ -14,8 +14,11 @@ class LabelledGroup(NamedTuple):
     """Empty for a document that belongs to no theme."""
 
 
-def is_labelled(path: Path) -> bool:
-    return path.is_file() and "labels" in next(records(path), ("", {}))[1]
+def labelled_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's files, where they have labels and no reference summaries."""
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path] * path.is_file()
+    firsts = {file: next(records(file), ("", {}))[1] for file in files}
+    return [file for file, one in firsts.items() if "labels" in one and "references" not in one]
 
 
 def read_labelled(path: Path, split: str = "all") -> list[LabelledGroup]:
@@ -30,6 +33,8 @@ def read_labelled(path: Path, split: str = "all") -> list[LabelledGroup]:
             raise InputError(f'{place}: \'split\' must be "validation" or "test", not {own!r}')
         lists = (each if isinstance(each, list) else [each] for each in labels)
         named = [frozenset(str(name) for name in each if name not in (None, "")) for each in lists]
+        if not any(text.strip() for text in documents):
+            raise InputError(f"{place}: 'documents' holds no text")
         if not any(named):
             raise InputError(f"{place}: no document has a label")
         if split in ("all", own):

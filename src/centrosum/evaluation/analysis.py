@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
+from sklearn.metrics import roc_auc_score
 
 from centrosum.arrays import Floats, Vectors, unit
 from centrosum.corpora import Topic, sentences_of
@@ -99,8 +100,8 @@ def study(encoder: Encoder, topics: Sequence[Marked], words: int, whole_text: bo
         "normal_r2": stats.probplot(cosines)[1][2] ** 2,
         "oracle_mean": cosines[in_oracle].mean(),
         "rest_mean": cosines[~in_oracle].mean(),
-        "oracle_auc": chance_of_ranking_higher(cosines, in_oracle),
-        "oracle_auc_adjusted": chance_of_ranking_higher(adjusted, in_oracle),
+        "oracle_auc": roc_auc_score(in_oracle, cosines),
+        "oracle_auc_adjusted": roc_auc_score(in_oracle, adjusted),
         "rouge_r": np.corrcoef(cosines, log_rouge)[0, 1],
         "rouge_r_adjusted": np.corrcoef(adjusted, residuals(log_rouge, log_lengths))[0, 1],
         "significant_dimensions": (
@@ -140,12 +141,6 @@ def _choice(problem: Problem, rows: list[int], marked: Marked, words: int) -> Ch
 def residuals(values: Floats, predictor: Floats) -> Floats:
     design = np.column_stack([np.ones_like(predictor), predictor])
     return np.asarray(values - design @ np.linalg.lstsq(design, values)[0], dtype=np.float64)
-
-
-def chance_of_ranking_higher(values: Floats, marked: np.ndarray) -> float:
-    """The area under the ROC curve: 0.5 where `values` says nothing of `marked`."""
-    wins = stats.mannwhitneyu(values[marked], values[~marked]).statistic
-    return float(wins / (marked.sum() * (~marked).sum()))
 
 
 def regress(vectors: Vectors, scores: Floats) -> tuple[Floats | None, float | None]:

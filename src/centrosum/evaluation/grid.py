@@ -2,8 +2,7 @@
 
 import logging
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -58,6 +57,8 @@ class Grid:
     fresh: bool = False
     timed: bool = False
     judges: bool = False
+    _stores: dict[str, Store] = field(default_factory=dict)
+    _encoders: dict[str, CachedEncoder] = field(default_factory=dict)
 
     def run(self) -> Iterator[Outcome]:
         entries = self.experiment.entries
@@ -142,14 +143,6 @@ class Grid:
             ensure_built(name)
             self._encoders[name] = CachedEncoder(load_encoder(name))
         return self._encoders[name]
-
-    @cached_property
-    def _stores(self) -> dict[str, Store]:
-        return {}
-
-    @cached_property
-    def _encoders(self) -> dict[str, CachedEncoder]:
-        return {}
 
 
 def _mean_f(result: Result, n: int) -> float:

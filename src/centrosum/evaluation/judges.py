@@ -5,16 +5,13 @@ The judge models play no part in summarizing.
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from centrosum.arrays import Vectors, best_first
 from centrosum.cache import cached
-from centrosum.encoders import load_encoder
-from centrosum.encoders.cached import CachedEncoder
-from centrosum.evaluation.models import load_model
+from centrosum.evaluation.models import load_model, minilm
 from centrosum.text.tokens import content_stems, tidy, words
 
 _UNKNOWN = re.compile(r"(?i:[<\[(⟨] ?unk ?[>\])⟩])|\bUNK\b|\bUUUNKKK\b")
@@ -108,16 +105,11 @@ def _gpt2_losses(texts: list[str]) -> Vectors:
 def is_entailed(text: str, inputs: Sequence[str]) -> bool:
     """Whether entailment is bart-large-mnli's top label for one of the three closest inputs."""
     hypothesis, premises = tidy(text), list(dict.fromkeys(map(tidy, inputs)))
-    vectors = _minilm().encode([hypothesis, *premises])
+    vectors = minilm().encode([hypothesis, *premises])
     closest = (premises[index] for index in best_first(vectors[1:] @ vectors[0])[:_CLOSEST])
     # `tidy` leaves no line break, so one can join the pair.
     pairs = (f"{premise}\n{hypothesis}" for premise in closest)
     return any(cached("bart-mnli-1", [pair], _entailments)[0, 0] for pair in pairs)
-
-
-@cache
-def _minilm() -> CachedEncoder:
-    return CachedEncoder(load_encoder("minilm"))
 
 
 def _entailments(pairs: list[str]) -> Vectors:

@@ -10,7 +10,7 @@ import numpy as np
 from centrosum.arrays import Integers, best_first
 from centrosum.corpora import Topic, sentences_of
 from centrosum.errors import InputError, import_extra
-from centrosum.evaluation.models import load_model
+from centrosum.evaluation.models import REVISIONS, load_model
 from centrosum.evaluation.rouge import rouge_n
 from centrosum.selection.problem import Budget
 from centrosum.text.document import Document
@@ -63,7 +63,8 @@ def sumy(method: str, topic: Topic, budget: Budget) -> list[str]:
 @cache
 def _sentence_transformer() -> Any:
     library = import_extra("sentence_transformers", "peers", "the k-means recipe")
-    return library.SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2")
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    return library.SentenceTransformer(name, revision=REVISIONS[name])
 
 
 def kmeans_recipe(topic: Topic, budget: Budget) -> list[str]:

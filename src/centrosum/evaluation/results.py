@@ -14,8 +14,7 @@ from centrosum.errors import InputError
 from centrosum.evaluation.judges import Verdict, judge, shares
 from centrosum.evaluation.rouge import METRICS, RougeSettings, Score, rouge
 from centrosum.evaluation.significance import interval
-from centrosum.evaluation.systems import Written
-from centrosum.output.progress import ProgressBar
+from centrosum.evaluation.systems import Written, tracked
 from centrosum.text.document import Document
 
 FORMAT_VERSION = 1
@@ -43,16 +42,12 @@ class Result:
 
     @cached_property
     def verdicts(self) -> list[list[Verdict]]:
-        bar = ProgressBar()
-        verdicts: list[list[Verdict]] = []
-        try:
-            for summary, topic in zip(self.summaries, self.topics, strict=True):
-                bar.stage("Judging", len(verdicts), len(self.topics))
-                needs_inputs = self.models or any(kind == "decoded" for _, kind in summary)
-                inputs = sentences_of(topic) if needs_inputs else []
-                verdicts.append(judge(summary, inputs, self.models))
-        finally:
-            bar.clear()
+        verdicts = []
+        for summary, topic in zip(self.summaries, tracked("Judging", self.topics), strict=True):
+            needs_inputs = self.models or any(kind == "decoded" for _, kind in summary)
+            verdicts.append(
+                judge(summary, sentences_of(topic) if needs_inputs else [], self.models)
+            )
         return verdicts
 
     @property

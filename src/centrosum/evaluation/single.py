@@ -1,12 +1,8 @@
-"""Score one system, or one file of summaries, and say the result."""
+"""One system's scores, laid out for reading."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from centrosum.corpora import Topic
-from centrosum.evaluation.systems import System, Written
 from centrosum.output.inert import inert
-from centrosum.output.progress import ProgressBar
 
 _SHARES = {
     "repeats": "repeat a content word",
@@ -15,18 +11,6 @@ _SHARES = {
     "not_a_span": "are decoded and are no span of an input sentence",
     "entailed": "are entailed by one of their three closest inputs",
 }
-
-
-def summarize_all(system: System, topics: Sequence[Topic]) -> list[Written]:
-    summarize, bar = system.load(), ProgressBar()
-    summaries: list[Written] = []
-    try:
-        for topic in topics:
-            bar.stage("Summarizing", len(summaries), len(topics))
-            summaries.append(summarize(topic))
-    finally:
-        bar.clear()
-    return summaries
 
 
 def as_text(record: dict[str, Any], per_topic: bool) -> str:

@@ -12,9 +12,8 @@ from typing import Any
 
 from centrosum.corpora import Topic
 from centrosum.errors import InputError
-from centrosum.evaluation.systems import Written
+from centrosum.evaluation.systems import Written, tracked
 from centrosum.files import write_text
-from centrosum.output.progress import ProgressBar
 
 FORMAT_VERSION = 1
 _SAVE_SECONDS = 5
@@ -65,17 +64,15 @@ class Store:
         return [[(text, kind) for text, kind in self._summaries[_key(t)]] for t in topics]
 
     def fill(self, topics: Sequence[Topic], summarize: Callable[[Topic], Written]) -> None:
-        bar, saved = ProgressBar(), time.monotonic()
+        saved = time.monotonic()
         try:
-            for done, topic in enumerate(topics):
-                bar.stage("Summarizing", done, len(topics))
+            for topic in tracked("Summarizing", topics):
                 if (key := _key(topic)) not in self._summaries:
                     self._summaries[key] = summarize(topic)
                 if time.monotonic() - saved > _SAVE_SECONDS:
                     self._save()
                     saved = time.monotonic()
         finally:
-            bar.clear()
             self._save()
 
     def seconds(self, sample: Sequence[Topic]) -> float | None:

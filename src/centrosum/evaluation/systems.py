@@ -1,12 +1,15 @@
 """A way to summarize a topic: centrosum with some options, or a peer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from centrosum.corpora import Topic
 from centrosum.errors import InputError
+from centrosum.output.progress import ProgressBar
 from centrosum.selection import selector_names
+from centrosum.summary import Summary
 from centrosum.text.document import Document
 from centrosum.training.encoders import ensure_built
 
@@ -17,6 +20,18 @@ Written = list[tuple[str, str]]
 """A summary's sentences, each with its kind."""
 
 _NOT_FOR_THE_CONSTRUCTOR = ("words", "sentences", "query", "peer")
+_Item = TypeVar("_Item")
+
+
+def tracked(stage: str, items: Sequence[_Item]) -> Iterator[_Item]:
+    """The items, under a progress bar."""
+    bar = ProgressBar()
+    try:
+        for done, item in enumerate(items):
+            bar.stage(stage, done, len(items))
+            yield item
+    finally:
+        bar.clear()
 
 
 @dataclass(frozen=True)
@@ -71,10 +86,8 @@ class System:
         """Only those that are set, so that a later release's new option renames no result."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def load(self, encoder: "Encoder | None" = None) -> Callable[[Topic], Written]:
+    def summarizer(self, encoder: "Encoder | None" = None) -> Callable[..., Summary]:
         """`encoder` is the one that the options name, where the caller has loaded it already."""
-        if self.peer is not None:
-            return self._load_peer(self.peer)
         from centrosum.summarizer import Summarizer
 
         options = {k: v for k, v in self.options.items() if k not in _NOT_FOR_THE_CONSTRUCTOR}
@@ -82,19 +95,19 @@ class System:
             options["encoder"] = encoder
         elif self.encoder is not None and self.checkpoint is None:
             ensure_built(self.encoder)
-        summarizer = Summarizer(**options)
+        summarize = Summarizer(**options).summarize
+        return partial(summarize, words=self.words, sentences=self.sentences, query=self.query)
 
-        def summarize(topic: Topic) -> Written:
-            summary = summarizer.summarize(
-                [Document(text, source=topic.id) for text in topic.documents],
-                words=self.words,
-                sentences=self.sentences,
-                query=self.query,
-                lines=topic.lines,
-            )
-            return [(sentence.text, sentence.kind) for sentence in summary.sentences]
+    def load(self, encoder: "Encoder | None" = None) -> Callable[[Topic], Written]:
+        if self.peer is not None:
+            return self._load_peer(self.peer)
+        summarize = self.summarizer(encoder)
 
-        return summarize
+        def written(topic: Topic) -> Written:
+            documents = [Document(text, source=topic.id) for text in topic.documents]
+            return [(s.text, s.kind) for s in summarize(documents, lines=topic.lines).sentences]
+
+        return written
 
     def _load_peer(self, name: str) -> Callable[[Topic], Written]:
         from centrosum.evaluation.peers import PEERS
