@@ -21,6 +21,8 @@ def save(results: Results, path: str | Path, title: str = "") -> None:
     `results` is a summary, or those of one call of `summarize_groups`. `title` names the input.
     """
     summaries, target = _checked(results, path)
+    if target.suffix.lower() == ".csv":
+        raise InputError(f"{path}: a CSV is written by save_coded or by save_themes")
     if (form := output.format_for(target)) == "xlsx":
         from centrosum.output.workbook import write_workbook
 

@@ -59,7 +59,7 @@ class SummarySentence:
     examples: tuple[str, ...] = field(default=(), repr=False, compare=False)
     members: tuple[Evidence, ...] = field(default=(), repr=False, compare=False)
     rating: float | None = None
-    comparison: tuple[Share, ...] = ()
+    comparison: tuple[Share, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True, slots=True)

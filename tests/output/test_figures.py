@@ -1,10 +1,9 @@
 """Each count, share and mean that a reader sees, recomputed from the coded rows alone."""
 
 import csv
-import io
+import json
 import re
 from collections import Counter
-from pathlib import Path
 from statistics import fmean
 
 import needs
@@ -12,10 +11,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from centrosum import Summarizer, output
+from centrosum import Summarizer, save, save_coded
 from centrosum.files import shipped
-from centrosum.output.workbook import write_workbook
-from centrosum.tables.coded import coded_rows
 
 with shipped("examples", "app-reviews.csv").open(encoding="utf-8") as stream:
     EXAMPLES = [(r["review"], r["stars"], r["date"]) for r in csv.DictReader(stream)]
@@ -26,6 +23,7 @@ ROW = st.tuples(
     st.sampled_from(["2026-01-05", "2026-03-31", "2026-04-01", "2026-09-30", ""]),
 )
 ROWS = st.lists(ROW, min_size=10, max_size=40).map(lambda rows: [EXAMPLES[0], *rows])
+THEME_LINE = re.compile(r" *#(\d+) .*")
 RISE = [
     *[("I cannot log in to my account.", "1", "2026-07-01")] * 30,
     *[("Buying a ticket is quick and easy.", "5", "2026-07-01")] * 21,
@@ -35,7 +33,7 @@ RISE = [
 
 
 class Tally:
-    """The workbook's coded rows, counted with nothing of the product."""
+    """The coded rows, counted with nothing of the product."""
 
     def __init__(self, sheet):
         self.rows = [row for row in sheet if row["review"]]
@@ -103,9 +101,45 @@ def check_terminal(shown, tally):
     header, sizes, *table = shown.split("Themes by date\n")[1].splitlines()
     assert header.split() == tally.quarters
     assert sizes.split()[1:] == [str(tally.sizes[quarter]) for quarter in tally.quarters]
-    assert [re.findall(r"\d+%", line) for line in table] == [
-        [rounded(tally.share(n, quarter)) for quarter in tally.quarters] for n in tally.ids
-    ]
+    table = {int(m[1]): re.findall(r"\d+%", m[0]) for m in map(THEME_LINE.match, table) if m}
+    assert table == {n: [rounded(tally.share(n, q)) for q in tally.quarters] for n in tally.ids}
+
+
+def check_json(group, tally):
+    assert (group["input_documents"], group["uncoded_documents"]) == (
+        len(tally.rows),
+        tally.uncoded,
+    )
+    assert group["rating"] == pytest.approx(tally.rating())
+    assert {v["value"]: v["input_documents"] for v in group["comparison"]["values"]} == tally.sizes
+    assert [theme["id"] for theme in group["sentences"]] == tally.ids
+    for n, theme in enumerate(group["sentences"], 1):
+        assert theme["support"] >= theme["documents"] == tally.records(n)
+        assert theme["rating"] == pytest.approx(tally.rating(n))
+        assert theme["comparison"] == [
+            {"value": q, "documents": tally.records(n, q), "share": tally.share(n, q)}
+            for q in tally.quarters
+        ]
+        firsts = {(r["theme_label"], r["theme_text"]) for r in tally.rows if r["ids"][:1] == [n]}
+        assert firsts <= {(theme["label"], theme["text"])}
+
+
+def check_plain(lines, tally):
+    for n, line in zip(tally.ids, lines[-len(tally.ids) :], strict=True):
+        shares = [part for q in tally.quarters for part in (q, rounded(tally.share(n, q)))]
+        figures = [str(tally.records(n)), rounded(tally.share(n)), mean(tally.rating(n)), *shares]
+        assert re.findall(r"\d[\d.Q%-]*", line.rpartition("(")[2]) == list(filter(None, figures))
+
+
+def check_notebook(summary, page, tally):
+    frame, rows = summary.to_frame(), page.xpath("//tbody/tr")
+    for n, found, row in zip(tally.ids, frame.values.tolist(), rows, strict=True):
+        records, rating = tally.records(n), tally.rating(n)
+        share, *shares = (tally.share(n, quarter) for quarter in (None, *tally.quarters))
+        wanted = [records, share, rating or float("nan"), *shares]
+        assert found[4:] == pytest.approx(wanted, nan_ok=True)
+        shown = [str(records), f"{share:.1%}", f"{rating:.2f}" if rating else ""]
+        assert [cell.text or "" for cell in row[4:]] == [*shown, *(f"{s:.1%}" for s in shares)]
 
 
 def check_page(page, tally, pairs):
@@ -145,24 +179,39 @@ def summarizer(minilm):
 
 
 @settings(max_examples=15)
-@given(ROWS)
-@example(RISE)
-def test_every_figure_follows_from_the_coded_rows(summarizer, at_terminal, tmp_path_factory, rows):
+@given(ROWS, st.sampled_from([None, "stars!=2"]))
+@example(RISE, None)
+def test_every_figure_follows_from_the_coded_rows(
+    summarizer, at_terminal, tmp_path_factory, rows, where
+):
     table = [dict(zip(("review", "stars", "date"), row, strict=True)) for row in rows]
-    asked = {"rating_column": "stars", "compare_by": "date:quarter", "with_map": True}
-    summary = summarizer.summarize(table, text_column="review", **asked)
-    path = Path(tmp_path_factory.getbasetemp(), "figures.xlsx")
-    write_workbook(path, [summary], coded_rows([(summary.coded, summary.sentences)]))
+    asked = {"rating_column": "stars", "compare_by": "date:quarter", "where": where}
+    summary = summarizer.summarize(table, text_column="review", with_map=True, **asked)
+    folder, html = tmp_path_factory.mktemp("figures"), needs.module("lxml.html").fromstring
+
+    def saved(name):
+        save(summary, folder / name)
+        return folder / name
+
+    save_coded(summary, folder / "coded.csv")
+    with (folder / "coded.csv").open(encoding="utf-8-sig", newline="") as stream:
+        coded = list(csv.DictReader(stream))
+    passing = [row for row in rows if not (where and row[1] == "2")]
+    assert [tuple(row.values())[:3] for row in coded] == passing
     sheets = {}
-    for sheet in needs.module("openpyxl").load_workbook(path):
+    for sheet in needs.module("openpyxl").load_workbook(saved("a.xlsx")):
         header, *cells = sheet.values
         sheets[sheet.title] = [dict(zip(header, row, strict=True)) for row in cells]
-    assert [row["review"] or "" for row in sheets["Coded rows"]] == [row[0] for row in rows]
+    filled = [{name: cell or "" for name, cell in row.items()} for row in sheets["Coded rows"]]
+    assert [row for row in filled if row["review"]] == [row for row in coded if row["review"]]
+    assert summary.coded_frame().fillna("").to_dict("records") == coded
     assert "Changes" in sheets or rows is not RISE
 
-    tally = Tally(sheets["Coded rows"])
+    tally = Tally(coded)
+    check_json(json.loads(saved("a.jsonl").read_bytes()), tally)
     check_workbook(sheets, tally)
     check_terminal(at_terminal([summary]), tally)
-    output.write([summary], "html", page := io.StringIO())
+    check_plain(saved("a.txt").read_text("utf-8").splitlines(), tally)
+    check_notebook(summary, html(summary._repr_html_()), tally)
     pairs = [row["ID"] for row in sheets["Themes"] if row.get("Other side")]
-    check_page(needs.module("lxml.html").fromstring(page.getvalue()), tally, pairs)
+    check_page(html(saved("a.html").read_text("utf-8")), tally, pairs)

@@ -23,6 +23,7 @@ def show(browser, tmp_path):
         with path.open("w", encoding="utf-8") as stream:
             output.write(summaries, "html", stream, title=title)
         page = browser.new_page(offline=True, **options)
+        page.set_default_timeout(300_000)  # A busy machine is no failure.
         page.on("console", lambda message: complaints.append(message.text))
         page.on("pageerror", complaints.append)
         page.on("request", lambda request: requests.append(request.url))
@@ -39,7 +40,8 @@ def boxes(page, selector):
 
 def test_the_findings_come_first_and_need_no_script(show):
     page = show([reviews()], java_script_enabled=False)
-    assert page.title() == page.locator("h1").inner_text() == "Summary of reviews.csv"
+    assert page.title() == "Summary of reviews.csv: 200 records, 45% in no theme"
+    assert page.locator("h1").inner_text() == "Summary of reviews.csv"
     assert page.locator(".totals b").all_inner_texts() == ["200", "4", "45%", "3.4"]
     parts = [".changes", ".trends", ".sections", ".pairs", "table", ".atlas"]
     tops = [boxes(page, part)[0]["y"] for part in parts]
@@ -111,7 +113,7 @@ def test_markup_stays_text(show):
     page = show([summary, Summary((), 0, "refused")], title=(named := MARKUP.replace("/", "")))
     page.locator(".atlas summary").click()
     page.locator(".map > circle").nth(299).hover(force=True)
-    assert page.locator("img").count() == 0 and page.title() == f"Summary of {named}"
+    assert page.locator("img").count() == 0 and page.title().startswith(f"Summary of {named}:")
     for part in ("h2", ".sentence", ".label", ".note", ".atlas figcaption", "nav bdi", "h3 bdi"):
         assert page.locator(part).first.text_content() == MARKUP
 

@@ -12,7 +12,7 @@ SCREEN = """\
 200 records; 90 (45%) in no theme, 7 non-answers included; mean rating 3.4
 
 What changed
-   ▲ lid rose from 5% to 35%.
+   ▲ lid rose from 5% to 35%. #2
 
 Complaints
  20%  40 ━━━━━━━··· 1.5★ The lid is loose. #2 lid
@@ -28,12 +28,15 @@ Both sides
   lid 40 against ···━━━━━━━ ━········· 6 for #2, #4
 
 Themes by date
-              2026-Q1  2026-Q2
-  records         100      100
-  #1 speed        30%      30%
-  #2 lid           5%    ▲ 35%
-  #3 colour        6%       6%
-  #4 lid fit       0%       6%"""
+                     2026-Q1  2026-Q2
+  records                100      100
+  Complaints
+  #2 lid                  5%    ▲ 35%
+  Praise
+  #1 speed               30%      30%
+  #4 lid fit              0%       6%
+  Mixed and neutral
+  #3 colour               6%       6%"""
 
 
 def test_the_change_leads_and_the_sides_stand_apart(at_terminal):
@@ -68,11 +71,18 @@ def test_no_change_is_said_too(at_terminal):
     assert at_terminal([Summary((), 0, "refused")]) == "refused  0 records"
 
 
-def test_a_pipe_gets_the_changes_and_then_a_sentence_a_line():
-    summary = reviews()
-    output.write([summary, replace(summary, comparison=None)], "text", piped := io.StringIO())
-    themes = [theme.text for theme in summary.sentences]
-    assert piped.getvalue().splitlines() == ["lid rose from 5% to 35%.", *themes, "", *themes]
+def test_a_pipe_gets_figures_only_with_ratings_or_a_comparison():
+    bare = replace(reviews(), comparison=None, rating=None)
+    output.write([reviews(), bare], "text", piped := io.StringIO())
+    assert piped.getvalue().splitlines() == [
+        "lid rose from 5% to 35%.",
+        "It is quick. (60 records, 30%; rated 4.8; 2026-Q1: 30%, 2026-Q2: 30%)",
+        "The lid is loose. (40 records, 20%; rated 1.5; 2026-Q1: 5%, 2026-Q2: 35%)",
+        "It is blue. (12 records, 6%; 2026-Q1: 6%, 2026-Q2: 6%)",
+        "The lid fits. (6 records, 3%; 2026-Q1: 0%, 2026-Q2: 6%)",
+        "",
+        *(theme.text for theme in bare.sentences),
+    ]
 
 
 def test_rounding_hides_neither_a_few_nor_a_few_missing():

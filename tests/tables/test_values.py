@@ -27,7 +27,10 @@ def kept(cells, where, **asked):
     ("number", "spellings"),
     [
         (4, ["4", " 4 ", "4.0", "+4", "4 stars", "4/5", "4 / 5", "4 out of 5", "４", "4*", "4★"]),
-        (4, ["4.0 out of 5 stars", "Rated 4 out of 5", "★★★★☆", "⭐️⭐️⭐️⭐️", "4 - Good", "4.", "'4"]),
+        (
+            4,
+            ["4.0 out of 5 stars", "Rated 4 out of 5", "★★★★☆", "⭐️⭐️⭐️⭐️", "4 - Good", "4.", "'4"],
+        ),
         (4, ["Good (4)", "Very good (4)", "4stars", "4-star", "4 von 5 Sternen", "4e0", "4%"]),
         (4.5, ["4,5", "4.5", "4,5/5", "€4,50", "4.50 EUR", "$4.50", "4,5 Sterne"]),
         (-0.5, ["-0.5", "−0,5", "-.5", "(0.5)", "-$0.50", "$-0.50", "0.5-"]),
@@ -88,7 +91,17 @@ def test_an_order_that_the_column_does_not_settle_is_asked_for(cells):
 
 
 def test_what_is_no_whole_date_is_not_completed():
-    cells = ["", "soon", "3 March", "4", "4.5", "2026-02-30", "0000-00-00", "3 Smarch 2026", "10:30"]
+    cells = [
+        "",
+        "soon",
+        "3 March",
+        "4",
+        "4.5",
+        "2026-02-30",
+        "0000-00-00",
+        "3 Smarch 2026",
+        "10:30",
+    ]
     assert read_dates(cells, None) == [None] * len(cells)
 
 
@@ -145,7 +158,9 @@ def test_conditions(cells, where, expected):
     assert kept(cells, where) == expected
 
 
-@given(st.lists(st.integers(-9, 9), min_size=1), st.sampled_from(["<", "<=", ">", ">=", "==", "!="]))
+@given(
+    st.lists(st.integers(-9, 9), min_size=1), st.sampled_from(["<", "<=", ">", ">=", "==", "!="])
+)
 def test_a_condition_keeps_what_python_does(numbers, sign):
     numbers = [*numbers, -1, 0, 1]
     assert kept(numbers, f"x{sign}0") == [n for n in numbers if eval(f"{n}{sign}0")]
@@ -164,9 +179,10 @@ def test_what_a_filter_left_and_could_not_read_is_told():
         ({"where": "x"}, "COLUMN OP VALUE"),
         ({"where": "x=>2"}, "COLUMN OP VALUE"),
         ({"where": "=2"}, "COLUMN OP VALUE"),
-        ({"where": "x<good"}, "one number or date"),
-        ({"where": "x>1 and x<3"}, "one number or date"),
-        ({"where": "x>1 or text=a"}, "one number or date"),
+        ({"where": "x<good"}, "a number or a date"),
+        ({"where": "x>1 and x<3"}, "its own --where"),
+        ({"where": "x>1 or text=a"}, "its own --where"),
+        ({"where": "x!=1,x!=2"}, "its own --where"),
         ({"where": "x>9"}, "no record has x>9; 'x' holds cells such as '1'"),
         ({"where": "y=1"}, "no column is named 'y'"),
         ({"where": "x>2026-01-01"}, "no record has a usable date"),
@@ -189,7 +205,8 @@ def test_refusals_name_the_cause(asked, cause):
         (["Q1 2026", "Q4 2025"], ("Q4 2025", "Q1 2026"), True),
         (["Feb 2026", "Jan 2026"], ("Jan 2026", "Feb 2026"), True),
         ([2026, 2025], ("2025", "2026"), True),
-        (["Expo 2026", "Fair 2025"], ("Expo 2026", "Fair 2025"), False),
+        (["Store 10", "Store 9"], ("Store 9", "Store 10"), False),
+        (["Expo 2026", "Fair 2025"], ("Fair 2025", "Expo 2026"), False),
     ],
 )
 def test_the_order_of_values(cells, values, periods):

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from centrosum.output.inert import inert
-from centrosum.summary import Summary
+from centrosum.output.wording import Findings, count, percent
+from centrosum.summary import Summary, SummarySentence
 
 
 def write(summaries: Iterable[Summary], stream: TextIO) -> None:
@@ -14,7 +15,21 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
             lines.append(f"{summary.group}:")
         if summary.comparison is not None:
             lines += [change.text for change in summary.comparison.changes]
-        lines += [sentence.text for sentence in summary.sentences]
-        lines += [f"New theme: {theme.text}" for theme in summary.new_themes]
+        lines += [_line(summary, theme) for theme in summary.sentences]
+        lines += [f"New theme: {_line(summary, theme)}" for theme in summary.new_themes]
         stream.write("".join(f"{inert(line)}\n" for line in lines))
         stream.flush()
+
+
+def _line(summary: Summary, theme: SummarySentence) -> str:
+    """Whoever asks for ratings or a comparison wants the figures, in a file too."""
+    if summary.rating is None and summary.comparison is None:
+        return theme.text
+    findings = Findings(summary)
+    records = "about " * summary.support_estimated + count(theme.documents, findings.noun)
+    figures = [
+        f"{records}, {percent(findings.share(theme.documents))}",
+        "" if theme.rating is None else f"rated {theme.rating:.1f}",
+        ", ".join(f"{part.value}: {percent(part.share)}" for part in theme.comparison),
+    ]
+    return f"{theme.text} ({'; '.join(filter(None, figures))})"

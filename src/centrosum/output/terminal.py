@@ -56,9 +56,8 @@ class _Screen:
             said += "; on the left, how many make each point"
         elif summary.input_documents:
             said += f"; {self._about}{uncoded:,} ({percent(findings.share(uncoded))}) in no theme"
-            said += f", {count(summary.non_answers, 'non-answer')} included" * bool(
-                summary.non_answers
-            )
+            if summary.non_answers:
+                said += f", {count(summary.non_answers, 'non-answer')} included"
         if summary.rating is not None:
             said += f"; mean rating {summary.rating:.1f}"
         group = "" if summary.group is None else f"{inert(summary.group)}  "
@@ -69,7 +68,8 @@ class _Screen:
         table.add_column(justify="right", min_width=4)
         table.add_column(overflow="fold")
         for change in compared.told:
-            table.add_row(self._sign(arrow(change)), Text(inert(change.text)))
+            said = Text.assemble(inert(change.text), (" " + inert(f"#{change.id}"), "dim"))
+            table.add_row(self._sign(arrow(change)), said)
         if compared.untold:
             table.add_row("", Text(compared.untold, "dim"))
         return table
@@ -116,12 +116,15 @@ class _Screen:
             table.add_column(Text(inert(values[at].value)), justify="right", overflow="fold")
         sizes = (f"{values[at].input_documents:,}" for at in places)
         table.add_row(f"{self._findings.noun}s", *sizes, style="dim")
-        for theme in self._summary.sentences:
-            cells = []
-            for part in (theme.comparison[at] for at in places):
-                mark = self._sign(compared.mark(theme, part.value))
-                cells.append(Text(f"{mark} {percent(part.share)}", "bold" if mark else ""))
-            table.add_row(Text(_tag(theme), _COLOURS.get(theme.sentiment, "")), *cells)
+        for section in (sections := self._findings.sections):
+            if len(sections) > 1:
+                table.add_row(section.heading, style="dim")
+            for theme in section.themes:
+                cells = []
+                for part in (theme.comparison[at] for at in places):
+                    mark = self._sign(compared.mark(theme, part.value))
+                    cells.append(Text(f"{mark} {percent(part.share)}", "bold" if mark else ""))
+                table.add_row(Text(_tag(theme), _COLOURS.get(theme.sentiment, "")), *cells)
         yield from (_heading(f"Themes by {compared.comparison.column}"), table)
         if left_out := compared.left_out(most):
             yield Text(f"  {left_out}", "dim")

@@ -74,7 +74,7 @@ class Findings:
         sections = [
             *sided,
             Section("Mixed and neutral" if len(rest) < len(themes) else "Themes", rest),
-            Section("New themes, not in the codebook", self.summary.new_themes),
+            Section("New themes", self.summary.new_themes),
         ]
         return [section for section in sections if section.themes]
 

@@ -32,13 +32,18 @@ class Codebook:
 
     @classmethod
     def of(cls, data: Any) -> Self:
-        """From a file's name, a table, a list of statements or an earlier summary."""
+        """From a file's name, a table, a list of statements, or earlier summaries."""
         if isinstance(data, cls):
             return data
         is_file = isinstance(data, str | os.PathLike)
         name = os.fspath(data) if is_file else "the codebook"
-        if isinstance(data, Summary):
-            entries = [Entry(s.id, s.text, s.label, s.examples) for s in data.sentences]
+        given = [data] if isinstance(data, Summary) else data
+        if isinstance(given, list | tuple) and all(isinstance(each, Summary) for each in given):
+            entries = [
+                Entry(theme.id, theme.text, theme.label, theme.examples, summary.group)
+                for summary in given
+                for theme in summary.sentences
+            ]
         else:
             entries = list(_entries(Path(data) if is_file else data, name))
         if not entries:

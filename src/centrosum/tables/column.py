@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from pathlib import PurePath
 
 import numpy as np
 
@@ -12,6 +13,10 @@ from centrosum.readers.columns import cell_text, is_missing, whole
 from centrosum.tables.dates import Days, read_dates
 from centrosum.tables.numbers import decimal_mark, read_number
 from centrosum.text.document import Document
+from centrosum.text.record import key
+
+SOURCE = "source"
+"""Where the input has no column of this name, it stands for each record's file."""
 
 
 class Column:
@@ -21,12 +26,16 @@ class Column:
         self.name, self._date_order = name, date_order
         self.notes: list[str] = []
         self._is_typed = True
+        self._files = _file_names(documents) if name == SOURCE else {}
         distinct: dict[str, int] = {}
         rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
         self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
         self.texts = [" ".join(whole(text).split()) for text in distinct]
 
     def _text(self, document: Document) -> str:
+        names = document.record.names if document.record else ()
+        if document.source in self._files and SOURCE not in map(key, names):
+            return self._files[document.source]
         if document.record is None:
             where = document.source or "the input"
             raise InputError(f"{where}: not a table, so it has no column '{self.name}'")
@@ -75,6 +84,13 @@ class Column:
             raise InputError(f"no record has a usable {what} in the column '{self.name}'; {held}")
         share = f"{len(lacking):,} of {len(rows):,} records"
         self.notes.append(f"no usable {what} in '{self.name}' for {share}{example}")
+
+
+def _file_names(documents: Sequence[Document]) -> dict[str | None, str]:
+    """Without their folders, unless only those tell two apart."""
+    sources = {each.source for each in documents if each.source}
+    is_plain = len({PurePath(source).name for source in sources}) == len(sources)
+    return {source: PurePath(source).name if is_plain else source for source in sources}
 
 
 def folded(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import Floats, Integers
-from centrosum.summary import Change, SummarySentence
+from centrosum.summary import Change, Comparison, SummarySentence
 
 FALSE_ALARMS = 0.05
 """The chance that anything at all is marked in a group where nothing differs."""
@@ -27,18 +27,15 @@ class _Test(NamedTuple):
     others: int
 
 
-def changes(
-    themes: Sequence[SummarySentence],
-    counts: Integers,
-    values: Sequence[str],
-    sizes: Integers,
-    periods: bool,
-) -> tuple[Change, ...]:
-    """Largest first. `counts` has a row for each theme and a column for each value."""
+def changes(themes: Sequence[SummarySentence], compared: Comparison) -> tuple[Change, ...]:
+    """Largest first."""
+    values = [each.value for each in compared.values]
+    sizes = [each.input_documents for each in compared.values]
     tests = [
         test
-        for theme in np.flatnonzero(counts.any(axis=1)).tolist()
-        for test in _tests(theme, counts[theme].tolist(), sizes.tolist(), periods)
+        for at, theme in enumerate(themes)
+        if theme.documents
+        for test in _tests(at, [s.documents for s in theme.comparison], sizes, compared.periods)
     ]
     if not tests:
         return ()
@@ -56,7 +53,7 @@ def changes(
         share, baseline = test.inside / test.size, test.outside / test.others
         against = None if test.against is None else values[test.against]
         against = f"before {values[test.value]}" if test.pooled else against
-        text = f"{names[test.theme]} {_told(test, share, baseline, values, periods)}."
+        text = f"{names[test.theme]} {_told(test, share, baseline, compared)}."
         place = themes[test.theme].id, values[test.value], against
         found.append(Change(text, *place, share, baseline, float(corrected[at]), test.pooled))
     return tuple(sorted(found, key=lambda change: -abs(change.share - change.baseline)))
@@ -114,16 +111,21 @@ def _names(themes: Sequence[SummarySentence]) -> list[str]:
     return names
 
 
-def _told(test: _Test, share: float, baseline: float, values: Sequence[str], periods: bool) -> str:
+def _told(test: _Test, share: float, baseline: float, compared: Comparison) -> str:
+    def named(at: int) -> str:
+        value = compared.values[at].value
+        is_bare = not (compared.periods or any(map(str.isalpha, value)))
+        return f"{compared.column} {value}" if is_bare else value
+
     digits = 0 if abs(share - baseline) >= 0.02 else 1 if abs(share - baseline) >= 0.002 else 2
-    now, then, value = f"{share:.{digits}%}", f"{baseline:.{digits}%}", values[test.value]
-    against = "the rest" if test.against is None else values[test.against]
-    if not periods:
+    now, then, value = f"{share:.{digits}%}", f"{baseline:.{digits}%}", named(test.value)
+    against = "the rest" if test.against is None else named(test.against)
+    if not compared.periods:
         side = "higher" if share > baseline else "lower"
         return f"is {side} for {value}, at {now} against {then} for {against}"
     verb = "rose" if share > baseline else "fell"
     if test.pooled:
         return f"{verb} from {then} before {value} to {now} from then on"
-    if len(values) > 2:
+    if len(compared.values) > 2:
         return f"{verb} from {then} in {against} to {now} in {value}"
     return f"{verb} from {then} to {now}"

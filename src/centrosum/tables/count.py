@@ -90,14 +90,8 @@ def _shared(themes: Themes, pairs: Pairs, strata: Strata) -> Themes:
 
 
 def _comparison(themes: Themes, strata: Strata) -> Comparison:
-    found = _sizes(strata)
-    values, sizes = [strata.values[at] for at in found], np.array([*found.values()], np.int64)
-    counts = np.array([[share.documents for share in theme.comparison] for theme in themes], int)
-    counts = counts.reshape(len(themes), len(values))
-    return Comparison(
-        strata.column,
-        tuple(map(ComparedValue, values, found.values())),
-        strata.periods,
-        compare.changes(themes, counts, values, sizes, strata.periods),
-        len(strata.numbers) - int(sizes.sum()),
-    )
+    sizes = _sizes(strata)
+    values = tuple(ComparedValue(strata.values[at], size) for at, size in sizes.items())
+    missing = len(strata.numbers) - sum(sizes.values())
+    compared = Comparison(strata.column, values, strata.periods, missing=missing)
+    return replace(compared, changes=compare.changes(themes, compared))

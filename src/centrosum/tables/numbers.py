@@ -5,16 +5,17 @@ import unicodedata
 from collections.abc import Iterable
 
 _CELL = re.compile(
-    r"""(?:[^\W\d_]+[ :]+)?                       # Rated
-    (?P<bracket>\()?[^\w(.,+-]*(?P<sign>[+-]?)[^\w\s.,-]?
+    r"""(?:[^\W\d_]+[ :]+){0,3}  # Very good
+    [^\w<>≤≥.,+-]*(?P<sign>[+-]?)[^\w\s<>≤≥.,-]?
     (?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d+(?:[.,]\d+)*)(?P<power>e[+-]?\d{1,2})?
     (?:\D{1,12}(?<![-\s]to\s)(?<=[/\s])(?<!-\s)(?:5|7|10|100)(?:[.,]0)?)?  # out of 5
-    (?![^\W_])\D*""",
+    (?![^\W\d_]{1,2}\b)\D*  # 4 stars, but not 4k""",
     re.VERBOSE | re.IGNORECASE,
 )
 _GROUPED = {
     mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ".,"
 }
+_AS_IN_ACCOUNTS = re.compile(r"\(.*\)|.*\d-")
 _STARS = re.compile("([★⭐]+)☆*")
 _OTHER = {".": ",", ",": "."}
 
@@ -31,7 +32,7 @@ def read_number(text: str, decimal: str = ".") -> float | None:
     if not marks:
         return None
     digits = digits.replace(_OTHER[decimal if decimal in marks else marks], "").replace(",", ".")
-    is_negative = cell["sign"] == "-" or (cell["bracket"] and text.endswith(")"))
+    is_negative = cell["sign"] == "-" or _AS_IN_ACCOUNTS.fullmatch(text)
     return float(digits + (cell["power"] or "")) * (-1 if is_negative else 1)
 
 
@@ -59,4 +60,4 @@ def _decimal_marks(digits: str) -> str:
 
 
 def _plain(text: str) -> str:
-    return unicodedata.normalize("NFKC", text[:200]).replace("−", "-").strip()
+    return unicodedata.normalize("NFKC", text).replace("−", "-").strip() if len(text) < 100 else ""

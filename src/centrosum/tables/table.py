@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -32,9 +31,7 @@ class Asked:
         if self.date_order not in (None, *DATE_ORDERS):
             choices = ", ".join(DATE_ORDERS)
             raise InputError(f"unknown date order '{self.date_order}': choose from {choices}")
-        for name in (self.rating_column, self.compare_by):
-            if not isinstance(name, str | None):
-                raise InputError(f"a column is named by one string, not by {name!r}")
+        _require_names(self.rating_column, self.compare_by)
 
     @property
     def conditions(self) -> list[Condition]:
@@ -67,6 +64,7 @@ class Table:
         """From anything that `Summarizer` takes. A table that is read already stays as it is."""
         if isinstance(data, cls):
             return data
+        _require_names(text_column, group_by)
         read = as_documents(data, text_column=text_column, group_by=group_by, keep_records=True)
         table, pandas = cls.read(read, asked), sys.modules.get("pandas")
         if pandas and isinstance(data, pandas.DataFrame | pandas.Series):
@@ -80,12 +78,12 @@ class Table:
         kept, notes = np.ones(len(documents), bool), []
         if not documents:
             return cls(documents, np.flatnonzero(kept))
-        columns: list[Column] = []
+        columns: dict[str, Column] = {}
 
-        @cache
         def column(name: str) -> Column:
-            columns.append(Column(name, documents, asked.date_order))
-            return columns[-1]
+            if name not in columns:
+                columns[name] = Column(name, documents, asked.date_order)
+            return columns[name]
 
         for condition in conditions:
             kept &= condition.holds(column(condition.column), asked.date_order)
@@ -107,7 +105,7 @@ class Table:
                 hint = f"; the periods are {', '.join(PERIODS)}" * (":" in name)
                 raise InputError(f"{error}{hint}") from None
             strata = Strata.read(compared, period, kept)
-        notes += dict.fromkeys(note for each in columns for note in each.notes)
+        notes += dict.fromkeys(note for each in columns.values() for note in each.notes)
         whole = cls(documents, np.arange(len(kept)), ratings, strata, tuple(notes))
         return whole.take(np.flatnonzero(kept)) if conditions else whole
 
@@ -126,6 +124,7 @@ class Table:
 
     def groups(self, also_by: Sequence[str] = ()) -> Iterator[tuple[str | None, Self]]:
         """By the documents' own group and further columns, as each first appears with text."""
+        _require_names(*also_by)
         columns = [Column(name, self.documents, None) for name in also_by]
         groups: dict[tuple[str | None, ...], list[int]] = {}
         for row, document in enumerate(self.documents):
@@ -138,6 +137,12 @@ class Table:
         for key in sorted(groups, key=opening):
             name = " / ".join(map(str, key)) if also_by else key[0]
             yield name, self.take(np.array(groups[key]))
+
+
+def _require_names(*names: object) -> None:
+    for name in names:
+        if not isinstance(name, str | None):
+            raise InputError(f"a column is named by one string, not by {name!r}")
 
 
 def _nothing_passes(conditions: Sequence[Condition], column: Column) -> InputError:

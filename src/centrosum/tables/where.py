@@ -20,6 +20,8 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 _BARE_NUMBER = re.compile(r"[+-]?[\d.,]+")
 _WHOLE_NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,14})(?:[.,]0+)?")
 _PADDED = re.compile(r"0\d")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_JOINED = re.compile(r"(?:\s(?:and|or)\s|[,;&|]).*[<>=]", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +37,11 @@ class Condition:
                 f"cannot read the condition '{text}': write COLUMN OP VALUE, such as 'stars<=2', "
                 "with =, !=, <, <=, > or >=, and put it in quotes in a shell"
             )
+        if found[3] == _unquoted(found[3]) and _JOINED.search(found[3]):
+            raise InputError(
+                f"'{text}' reads as several conditions: give each its own --where, "
+                "or put the value in quotes"
+            )
         return cls(_unquoted(found[1]), found[2].replace("==", "="), _unquoted(found[3]))
 
     def __str__(self) -> str:
@@ -48,10 +55,7 @@ class Condition:
             passes = np.array([bool(cell and self._in_time(cell, days)) for cell in column.dates])
         elif self.sign in _ORDERS:
             if (number := read_number(self.value, column.decimal)) is None:
-                raise InputError(
-                    f"{self}: {self.sign} needs one number or date, not '{self.value}'; "
-                    "give each condition its own --where"
-                )
+                raise InputError(f"{self}: {self.sign} needs a number or a date after it")
             column.require(~np.isnan(column.numbers), "number", everyone)
             passes = _ORDERS[self.sign](column.numbers, number)
         else:
@@ -60,26 +64,21 @@ class Condition:
 
     def _days(self, column: Column, date_order: str | None) -> Days | None:
         """The value as a date or a period, unless it or the column says otherwise."""
-        is_order = self.sign in _ORDERS
-        if not is_order and folded(self.value) in map(folded, column.texts):
-            if not re.fullmatch(r"\d{4}-\d\d-\d\d", self.value):
-                return None
-        elif _BARE_NUMBER.fullmatch(self.value) and read_number(self.value) is not None:
-            # 2026 is a year beside written dates, and a number beside numbers.
-            if column.is_mostly(map(_BARE_NUMBER.fullmatch, column.texts)) and column.is_mostly(
-                ~np.isnan(column.numbers)
-            ):
-                return None
-            if not (read_dates([self.value], "dmy")[0] and column.is_mostly(column.dates)):
-                return None
-        if not read_dates([self.value], "dmy")[0] and not read_dates([self.value], "mdy")[0]:
+        value, is_order = self.value, self.sign in _ORDERS
+        if not any(read_dates([value], order)[0] for order in ("dmy", "mdy")):
             return None
-        if not is_order and not column.is_mostly(column.dates):
+        # A cell that is spelled the same needs no reading, but a day takes in all its hours.
+        if not (is_order or _DAY.fullmatch(value)) and folded(value) in map(folded, column.texts):
             return None
-        if CLOCK.search(self.value):
+        # 2026 is a year beside written dates, and a number beside numbers.
+        if _is_number(value) and column.is_mostly(map(_is_number, column.texts)):
+            return None
+        if (_is_number(value) or not is_order) and not column.is_mostly(column.dates):
+            return None
+        if CLOCK.search(value):
             raise InputError(f"{self}: dates are compared by the day; leave out the time")
         # The value is spelled in the column's order.
-        return read_dates([self.value, *column.texts], date_order)[0]
+        return read_dates([value, *column.texts], date_order)[0]
 
     def _in_time(self, cell: Days, days: Days) -> bool:
         """A period stands for all its days: `<=2026-03` takes in the whole of March."""
@@ -91,12 +90,16 @@ class Condition:
         """4 is also "4.0" and "4 stars", but version 1.10 is not 1.1, nor the code 007 a 7."""
         value = folded(self.value)
         same = np.array([folded(text) == value for text in column.texts])
-        if not _BARE_NUMBER.fullmatch(value) or (same.any() and not _WHOLE_NUMBER.fullmatch(value)):
+        if not _is_number(value) or (same.any() and not _WHOLE_NUMBER.fullmatch(value)):
             return same
         if _PADDED.match(value) or len(value) > 15:
             return same
         is_code = np.array([same.any() and bool(_PADDED.match(text)) for text in column.texts])
         return np.asarray(same | (column.numbers == read_number(value, column.decimal)) & ~is_code)
+
+
+def _is_number(text: str) -> bool:
+    return bool(_BARE_NUMBER.fullmatch(text)) and read_number(text) is not None
 
 
 def _unquoted(text: str) -> str:
