@@ -1,32 +1,24 @@
-# Trains checkpoints/default on one GPU. No benchmark's text is in it.
-vocab: open
+# Trains checkpoints/default. No benchmark's text is in it.
+init: /tmp/lab/base
+objective: statements
 corpora:
-  - {name: product_reviews, weight: 4, clean: true}
-  - {name: comparative_sentences, weight: 2, clean: true}
-  - {name: pros_cons, weight: 0.3, clean: true}
-  - {name: movie_reviews, weight: 1.5, clean: true}
-  - {name: sentence_polarity, weight: 0.5, clean: true}
-  - {name: subjectivity, weight: 1, clean: true}
-  - {name: masc_tagged, weight: 2, clean: true}
-  - {name: state_union, weight: 1, clean: true}
-  - {name: wordnet, weight: 1.5, clean: true}
-  - {name: framenet_v17, weight: 1, clean: true}
+  - {name: data/statements, written: true}
+  - {name: $CENTROSUM_DATA/text/argkp-train.jsonl.gz, written: true, weight: 0.4}
+  - {name: $CENTROSUM_DATA/text/restaurants.jsonl.gz}
+  - {name: $CENTROSUM_DATA/text/dstc11.jsonl.gz}
+  - {name: $CENTROSUM_DATA/text/clothing.jsonl.gz, sentences: 13000}
+  - {name: $CENTROSUM_DATA/text/games.jsonl.gz, sentences: 6000, weight: 0.5}
+  - {name: $CENTROSUM_DATA/text/civic.jsonl.gz, weight: 0.3}
 exclude: [opinosis, amazon, cmplg80, brown]
-embedding_size: 384
-hidden_size: 512
-layers: 2
-dropout: 0.2
+text_column: text
+statement_share: 0.04
+dropout: 0.35
 weight_decay: 0.1
-vector_noise: 0.3
-vector_mixing: 0.4
-vector_dropout: 0.1
-batch_size: 1024
-learning_rate: 0.004
-warmup_steps: 300
-max_steps: 16000
-max_minutes: 6.5
-softmax_samples: 8192
-validate_every: 1000
-patience: 6
-save_every: 1000
+vector_noise: 0.25
+vector_dropout: 0.08
+learning_rate: 0.0015
+max_steps: 2600
+softmax_samples: 2048
+validate_every: 200
+patience: 0
 half_precision_weights: true
