@@ -47,7 +47,10 @@ class Inquiry:
             return self
         matching, group = self.flow.matching(self.group, query), self.group
         if matching.texts:
-            group = replace(self.flow.cluster(matching), prose=group.prose)
+            weights = replace(self.flow.weights, centring=self.flow.weights.query_centring)
+            group = replace(
+                replace(self.flow, weights=weights).cluster(matching), prose=group.prose
+            )
         return replace(self, group=group, query=query, matched=matching.record_count)
 
     def choose(self, strata: Integers | None) -> tuple[list[Theme], Integers | None]:
@@ -116,7 +119,8 @@ class Inquiry:
             notes += ["the codebook has no themes for this group"] * (not self.codebook)
             notes += ["a codebook is used whole, whatever the length"] * (self.budget != Budget())
         elif not coding.themes:
+            is_long = words and not self.group.space.is_filler.all()
             notes += [
-                f"no sentence fits in {words} words" if words else "there are only non-answers"
+                f"no sentence fits in {words} words" if is_long else "there are only non-answers"
             ]
         return notes

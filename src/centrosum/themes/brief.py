@@ -72,7 +72,6 @@ class Brief:
             )
         merits = sizes * (gains - weights.word_cost)
         merits[quotes:] += weights.written_gain
-        merits[:quotes] -= _LAST_RESORT * space.is_filler[self._rows]
         if "words" in space.model.weights:
             merits[:quotes] -= self._blemishes(said[:quotes])
         return np.asarray(merits)

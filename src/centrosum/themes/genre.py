@@ -33,9 +33,8 @@ def is_prose(space: Space) -> bool:
     said = [words(text) for text in space.all.texts[:_LOOKED_AT]]
     personal = np.array([not english.FIRST_SINGULAR.isdisjoint(row) for row in said])
     reported = np.array([not {"said", "says", "according"}.isdisjoint(row) for row in said])
-    chatter = np.mean(
-        np.maximum(personal, _judges(space)[:_LOOKED_AT]) - 2 * (reported & ~personal)
-    )
+    # Bad news reads as a complaint, so a side says less than the first person does.
+    chatter = np.mean(2 * personal + _judges(space)[:_LOOKED_AT] / 2 - 2 * (reported & ~personal))
     # Few sentences measure flow roughly, and a short text is more often an article than a list.
     return bool(flow + _DOUBT / np.sqrt(len(space)) - _CHATTER_AGAINST_FLOW * chatter > _FLOW)
 

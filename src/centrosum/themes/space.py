@@ -73,7 +73,8 @@ class Space:
         common = sorted(self.uses, key=lambda root: (-self.uses[root], root))[:_WORDS]
         self._columns = {root: at for at, root in enumerate(common) if self.uses[root] > 1}
         parts = self._parts(vectors, self.stems)
-        self._means = [p[self.anchors].sum(axis=0) / (size + weights.centring_prior) for p in parts]
+        self._centring = weights.centring * size**2 / (size**2 + weights.few**2)
+        self._means = [self._centring * p[self.anchors].sum(axis=0) / max(size, 1) for p in parts]
         own = self._centred(parts)
 
         most = weights.most_neighbours * max(1, size / _NEIGHBOURS_PER)
@@ -124,7 +125,7 @@ class Space:
 
     def _centred(self, parts: list[Vectors]) -> Vectors:
         meaning, wording = (part - mean for part, mean in zip(parts, self._means, strict=True))
-        return unit(np.hstack([unit(meaning), self.weights.wording * wording]))
+        return unit(np.hstack([unit(meaning), self._centring * self.weights.wording * wording]))
 
     def _around(self, own: Vectors, leanings: Vectors) -> tuple[Integers, Vectors]:
         """The nearest anchors, among which an anchor finds itself, and how alike each is."""

@@ -12,6 +12,11 @@ class Weights:
     """The weight of shared rare words, beside a vector's 1."""
     centring_prior: float = 5.0
     """A group's mean counts as if so many zero vectors were in it, for a small group's sake."""
+    few: float = 40.0
+    """In a group of so many sentences, half of what they share is taken for their point."""
+    query_centring: float = 0.4
+    """How much of what a query's matches share is set aside. Most of it is their point."""
+    centring: float = 1.0
     opposition: float = 0.3
     """What plain praise and plain complaint lose in likeness."""
     neighbour_share: float = 0.04
@@ -53,6 +58,10 @@ class Weights:
     plain_membership: float = 0.16
     query_membership: float = 0.24
     """Higher, since no other theme takes what is not the query's."""
+    query_plainly: float = 0.4
+    """The cosine from which a sentence is plainly about a query."""
+    query_spread: float = 2.0
+    """A query matches at most so many sentences for each that is plainly about it."""
     plain_drift: float = 0.4
     """The weight of the members that it has found, beside that of its words."""
     plain_other_side: float = 0.6
