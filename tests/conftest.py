@@ -1,12 +1,16 @@
 """Shared fixtures. What needs data, a model or a program skips without it, but fails in CI."""
 
+import csv
 import os
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 from needs import unavailable
+
+ROOT = Path(__file__).parents[1]
 
 # No test fetches a corpus from its publisher.
 os.environ["CENTROSUM_OFFLINE"] = "1"
@@ -34,6 +38,36 @@ def minilm():
         return load_encoder("minilm")
     except CentrosumError as error:
         unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
+def remembering(minilm):
+    """The real encoder, which then encodes each text only once."""
+    from centrosum.encoders.cached import CachedEncoder
+
+    return CachedEncoder(minilm)
+
+
+@pytest.fixture(scope="session")
+def summarizers(remembering):
+    from centrosum import Summarizer
+
+    return {mode: Summarizer(mode, encoder=remembering) for mode in ("abstractive", "extractive")}
+
+
+@pytest.fixture(scope="session", params=["abstractive", "extractive"])
+def summarizer(request, summarizers):
+    return summarizers[request.param]
+
+
+@pytest.fixture(scope="session")
+def reviews():
+    """The synthetic example, by product."""
+    by_product = defaultdict(list)
+    with (ROOT / "examples" / "reviews.csv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            by_product[row["product"]].append(row["review"])
+    return by_product
 
 
 @pytest.fixture

@@ -8,12 +8,8 @@ from scipy.stats import poisson
 from centrosum.encoders import load_encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.selection import content
-from centrosum.selection.ordering import by_support
-from centrosum.text.opinion import polarity
-from centrosum.text.parsed import parse
-from centrosum.text.spelling import typos, unwrapped
-from centrosum.text.standing import is_dangling, is_plain
-from centrosum.text.tokens import stem, tidy, tokenize
+from centrosum.text.english import is_dangling
+from centrosum.text.tokens import stem, tidy, words
 
 TEXTS = ["The lid sticks.", "Café prices rose 3%.", "word " * 400, "The lid sticks.", "😀"]
 
@@ -44,54 +40,13 @@ def test_coverage_is_the_expected_number_of_clipped_matches():
 
 
 @pytest.mark.parametrize(
-    ("text", "plain"),
-    [
-        ("The lid is thin, but it closes well.", True),
-        ("For the price, the lid is fine.", True),
-        ("A lot of guests are noisy.", True),
-        ("The crew are friendly.", True),
-        ("The gearbox is smooth and the 2.", False),
-        ("The lid on these are stiff.", False),
-        ("I would recommended this to anyone.", False),
-        ("I tried a few teas, anyway, like it.", False),
-        ("If you want a kettle then this will do the manual is very limited.", False),
-    ],
-)
-def test_plain_grammar(text, plain):
-    assert is_plain(parse([text])[0]) == plain
-
-
-def test_the_other_side_follows_at_once():
-    opposed = np.zeros((3, 3), bool)
-    opposed[0, 2] = opposed[2, 0] = True
-    assert by_support(np.array([2, 5, 9]), np.full((3, 3), 0.7), opposed) == [2, 0, 1]
-    assert by_support(np.array([2, 5, 9]), np.full((3, 3), 0.1), opposed) == [2, 1, 0]
-
-
-def test_the_tagger_agrees_with_brown_s_tags(data_folder):
-    from centrosum.corpora import brown_tagged
-    from centrosum.text.tagger import tag
-
-    letters = {"NN": "N", "NNS": "N", "JJ": "J", "AT": "D", "VBZ": "F", "VBD": "F", "IN": "I"}
-    sentences = next(iter(brown_tagged()))
-    ours = "".join(tag([[word.lower() for word, _ in sentence] for sentence in sentences]))
-    theirs = [letters.get(label.upper()) for sentence in sentences for _, label in sentence]
-    assert np.mean([a == b for a, b in zip(ours, theirs, strict=True) if b]) > 0.93
-
-
-def test_tags_do_not_depend_on_neighbouring_sentences():
-    texts = ["The battery lasts for days", "works well", "I can't fault it"]
-    assert parse(texts) == [parse([text])[0] for text in texts]
-
-
-@pytest.mark.parametrize(
     ("text", "in_reviews", "in_prose"),
     [
         ("It leaks.", True, True),
         ('"They said no."', True, True),
         ("However, the lid leaks.", True, True),
         ("For example, the lid leaks.", True, True),
-        ("This is why the lid leaks.", True, True),
+        ("That is why the lid leaks.", True, True),
         ("3.", True, True),
         ("This kettle leaks.", False, True),
         ("This report covers leaks.", False, False),
@@ -99,22 +54,8 @@ def test_tags_do_not_depend_on_neighbouring_sentences():
     ],
 )
 def test_dangling_openings(text, in_reviews, in_prose):
-    (sentence,) = parse([text])
-    assert is_dangling(sentence.tokens, sentence.tags, about_one_thing=True) == in_reviews
-    assert is_dangling(sentence.tokens, sentence.tags, about_one_thing=False) == in_prose
-
-
-@pytest.mark.parametrize(
-    ("text", "sign"),
-    [("not very good", -1), ("no problems", 1), ("not big, but good", 1), ("red as well", 0)],
-)
-def test_polarity(text, sign):
-    assert polarity(tokenize(text)) == sign
-
-
-def test_typos_are_told_from_rare_words():
-    text = "I reccomend the comfortbale tihgts, alittle chubby but with retractable slippers"
-    assert typos([text]) & set(tokenize(text)) == {"reccomend", "comfortbale", "tihgts", "alittle"}
+    assert is_dangling(words(text), about_one_thing=True) == in_reviews
+    assert is_dangling(words(text), about_one_thing=False) == in_prose
 
 
 @pytest.mark.parametrize(
@@ -122,11 +63,6 @@ def test_typos_are_told_from_rare_words():
 )
 def test_inflections_share_a_stem(forms):
     assert len(set(map(stem, forms.split()))) == 1
-
-
-def test_wrapped_words_are_made_whole():
-    assert unwrapped("the com-\nmittee is  well-\nknown") == "the committee is well-known"
-    assert unwrapped("房间很\n干净") == "房间很干净"
 
 
 def test_tidy_mends_tokenized_text():

@@ -1,0 +1,55 @@
+"""Floors under both default modes, on validation data. A floor marks a fault, not a result."""
+
+import numpy as np
+import pytest
+
+from centrosum.corpora import load_benchmark
+from centrosum.corpora.labelled import read_labelled
+from centrosum.evaluation.rouge import rouge_n
+from centrosum.evaluation.theme_scores import score_themes
+
+MODES = ["abstractive", "extractive"]
+FLOORS = {"nhs": (1, 33, 62), "banking77": (1, 75, 72), "argkp": (3, 44, 60)}
+"""How many groups are read, and the least theme F1 and purity."""
+
+
+def records_by_theme(summary):
+    cells = [cell.split(";") for cell in summary.coded_frame().theme_ids]
+    return [
+        {row for row, ids in enumerate(cells) if str(theme.id) in ids}
+        for theme in summary.sentences
+    ]
+
+
+@pytest.fixture(scope="module")
+def labelled(data_folder, summarizers):
+    found = {}
+    for name, (count, *_) in FLOORS.items():
+        groups = read_labelled(data_folder / "themes" / f"{name}.jsonl", "validation")[:count]
+        for mode in MODES:
+            found[name, mode] = [(g, summarizers[mode].summarize(g.documents)) for g in groups]
+    return found
+
+
+@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("name", FLOORS)
+def test_themes_agree_with_people_s_labels(labelled, name, mode):
+    scores = [score_themes(g.labels, records_by_theme(s)) for g, s in labelled[name, mode]]
+    f1, purity, _ = 100 * np.mean(scores, axis=0)
+    assert f1 >= FLOORS[name][1] and purity >= FLOORS[name][2]
+
+
+def test_the_decoder_writes_a_good_share_of_the_statements(labelled):
+    summaries = [summary for name in FLOORS for _, summary in labelled[name, "abstractive"]]
+    kinds = [theme.kind for summary in summaries for theme in summary.sentences]
+    assert kinds.count("decoded") >= 0.35 * len(kinds)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_rouge_on_opinosis(data_folder, summarizers, mode):
+    scores = []
+    for topic in load_benchmark("opinosis", "validation"):
+        summary = summarizers[mode].summarize(topic.documents[0], lines=True, words=18)
+        scores.append([rouge_n(summary.text, topic.references, n).f for n in (1, 2)])
+    unigrams, bigrams = 100 * np.mean(scores, axis=0)
+    assert unigrams >= 29 and bigrams >= 8
