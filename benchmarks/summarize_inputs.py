@@ -1,47 +1,58 @@
-"""Inputs of any size for the summarizing benchmarks."""
+"""Tables of any size for the summarizing benchmarks: a product, stars and one sentence a row."""
 
+import csv
 import random
 from functools import cache
+from itertools import cycle, islice
 
-from centrosum.corpora import load_benchmark, load_sentences, sentences_of
+from centrosum.corpora import load_benchmark, sentences_of
+from centrosum.text.document import Document
+from centrosum.text.sentences import sentence_key
+from centrosum.text.splitting import split_sentences
 from centrosum.text.tokens import tidy
 
-
-def distinct(sentences):
-    return list({text.casefold().rstrip(".! "): text for text in map(tidy, sentences)}.values())
+GROUP = 30
 
 
 @cache
-def real_sentences():
-    """Review sentences first, then Brown's."""
-    names = ("product_reviews", "pros_cons", "brown")
-    return distinct(text for name in names for text in load_sentences(name))
+def topics():
+    """Opinosis's 51, shuffled, each as its sentences that no earlier one has."""
+    found, seen = [], set()
+    for topic in random.Random(0).sample(load_benchmark("opinosis"), 51):
+        texts = {sentence_key(text): text for text in map(tidy, sentences_of(topic))}
+        new = (text for key, text in texts.items() if key not in seen)
+        found.append([text for text in new if len(split_sentences(Document(text, row=1))) == 1])
+        seen.update(texts)
+    return found
 
 
-def grown(sentences, size, seed=0):
-    """`size` distinct lines: the real ones, then halves of two of them joined."""
-    lines = dict.fromkeys(sentences[:size])
-    generator = random.Random(seed)
-    halves = [words for words in map(str.split, sentences) if len(words) >= 8]
-    while len(lines) < size:
-        left, right = generator.choices(halves, k=2)
-        lines[" ".join(left[: len(left) // 2] + right[len(right) // 2 :])] = None
-    return list(lines)
+def synthetic():
+    """Endless distinct lines, a topic to each group: halves of two of its sentences, joined."""
+    draw, seen = random.Random(0), set()
+    words = [[text.split() for text in topic] for topic in topics()]
+    for topic in cycle(words):
+        lines = []
+        for _ in range(2 * GROUP):
+            left, right = draw.choices(topic, k=2)
+            text = " ".join(left[: len(left) // 2] + right[len(right) // 2 :])
+            if len(lines) < GROUP and text not in seen:
+                seen.add(text)
+                lines.append(text)
+        if len(lines) == GROUP:
+            yield from lines
 
 
-def pooled(split, size, seed):
-    """About `size` shuffled sentences from whole Opinosis topics, and those topics."""
-    generator = random.Random(seed)
-    topics = load_benchmark("opinosis", split)
-    generator.shuffle(topics)
-    lines, used = [], []
-    while topics and len(lines) < size:
-        used.append(topics.pop())
-        lines = distinct([*lines, *sentences_of(used[-1])])
-    generator.shuffle(lines)
-    return lines, used
+def real():
+    """Whole topics in turn, cut to whole groups."""
+    return [text for topic in topics() for text in topic[: len(topic) // GROUP * GROUP]]
 
 
-def joined_references(topics):
-    """Three references for pooled topics: each joins one reference of every topic."""
-    return ["\n".join(topic.references[index] for topic in topics) for index in range(3)]
+def write_table(path, size):
+    """Real sentences, then synthetic ones. Each run of 30 is a product; the stars are random."""
+    draw, texts = random.Random(0), real()[:size]
+    texts += islice(synthetic(), size - len(texts))
+    rows = [(f"p{at // GROUP}", draw.randint(1, 5), text) for at, text in enumerate(texts)]
+    draw.shuffle(rows)
+    with path.open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([("product", "stars", "review"), *rows])
+    return path

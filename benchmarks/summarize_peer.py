@@ -1,42 +1,53 @@
-"""A peer as its users would write it: five sentences from a file of one sentence a line.
+"""A peer as its users would write it, on a table from `summarize_inputs`.
 
-python benchmarks/summarize_peer.py recipe|lexrank FILE
+python benchmarks/summarize_peer.py recipe|grouped|bertopic FILE.csv
 """
 
-import re
+import csv
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 SENTENCES = 5
 
 
-def recipe(lines):
+def minilm():
     from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", local_files_only=True)
+
+
+def nearest_to_centres(texts, vectors):
     from sklearn.cluster import KMeans
 
-    model = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", local_files_only=True)
-    distances = KMeans(SENTENCES, random_state=0).fit_transform(model.encode(lines))
-    return [lines[row] for row in sorted(distances.argmin(axis=0))]
+    distances = KMeans(SENTENCES, random_state=0).fit_transform(vectors)
+    print(*(texts[row] for row in sorted(distances.argmin(axis=0))), sep="\n")
 
 
-class _Words:
-    """Stands where sumy wants a tokenizer, so that it needs no Punkt download."""
+def recipe(rows):
+    texts = [row["review"] for row in rows]
+    nearest_to_centres(texts, minilm().encode(texts))
 
-    to_words = staticmethod(re.compile(r"\w+").findall)
+
+def grouped(rows):
+    """The recipe at its fastest: every group's sentences are encoded in one call."""
+    groups, vectors = defaultdict(list), minilm().encode([row["review"] for row in rows])
+    for at, row in enumerate(rows):
+        groups[row["product"]].append(at)
+    for members in groups.values():
+        nearest_to_centres([rows[at]["review"] for at in members], vectors[members])
 
 
-def lexrank(lines):
-    from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-    from sumy.nlp.stemmers import Stemmer
-    from sumy.summarizers.lex_rank import LexRankSummarizer
-    from sumy.utils import get_stop_words
+def bertopic(rows):
+    """Its defaults. It is handed its default encoder only to keep it off the network."""
+    from bertopic import BERTopic
 
-    summarizer = LexRankSummarizer(Stemmer("english"))
-    summarizer.stop_words = get_stop_words("english")
-    document = ObjectDocumentModel([Paragraph([Sentence(line, _Words) for line in lines])])
-    return map(str, summarizer(document, SENTENCES))
+    texts, model = [row["review"] for row in rows], BERTopic(embedding_model=minilm())
+    model.fit(texts)
+    model.get_document_info(texts).to_csv(sys.stdout)
 
 
 if __name__ == "__main__":
-    method = {"recipe": recipe, "lexrank": lexrank}[sys.argv[1]]
-    print(*method(Path(sys.argv[2]).read_text(encoding="utf-8").splitlines()), sep="\n")
+    with Path(sys.argv[2]).open(encoding="utf-8", newline="") as stream:
+        table = list(csv.DictReader(stream))
+    {"recipe": recipe, "grouped": grouped, "bertopic": bertopic}[sys.argv[1]](table)

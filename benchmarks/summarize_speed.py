@@ -1,100 +1,200 @@
-"""Time, peak memory and quality of whole processes, beside two peers. Needs the `peers` extra.
+"""Time and memory of whole processes beside their peers, as the tables in docs/speed.md.
 
-python benchmarks/summarize_speed.py [small] [medium] [encoder] [large]
+    python benchmarks/summarize_speed.py [ROW...]
+
+It needs Linux, the `peers` extra, Opinosis and an idle machine. Every run starts with an empty
+cache of vectors, but for the one that is said to be warm.
 """
 
-import json
+import argparse
 import os
-import statistics
+import resource
+import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from summarize_inputs import grown, joined_references, pooled, real_sentences
+from summarize_inputs import GROUP, real, write_table
 
+from centrosum.cores import core_count
 from centrosum.encoders import load_encoder
-from centrosum.evaluation.rouge import rouge_n
 
-OURS = [sys.executable, "-m", "centrosum", "summarize", "--lines", "--format", "jsonl"]
-PEER = [sys.executable, str(Path(__file__).with_name("summarize_peer.py"))]
-SYSTEMS = {
-    "extractive": [*OURS, "--sentences", "5", "--mode", "extractive"],
-    "abstractive": [*OURS, "--sentences", "5"],
-    "default": OURS,
-    "recipe": [*PEER, "recipe"],
-    "sumy LexRank": [*PEER, "lexrank"],
-}
-# A child starts out with its parent's peak memory, so a fresh, small interpreter launches it.
-LAUNCHER = """import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stderr=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+OURS = [sys.executable, "-m", "centrosum", "summarize", "--text-column", "review"]
+PEER = [sys.executable, str(Path(__file__).resolve().with_name("summarize_peer.py"))]
+EXTRACTIVE, CODED = "--mode extractive", "--coded coded.csv"
+GROUPED = "--group-by product --output themes.jsonl"
+SCRATCH = tempfile.TemporaryDirectory()
+NOTES = []
 
 
-def run(system, path):
-    """Seconds, peak megabytes and the summary."""
-    command = [sys.executable, "-c", LAUNCHER, *SYSTEMS[system], path]
-    *output, cost = subprocess.check_output(command, text=True).splitlines()
-    seconds, kilobytes = map(float, cost.split())
-    ours = SYSTEMS[system][:2] == OURS[:2]
-    return seconds, kilobytes / 1024, json.loads(output[0])["summary"] if ours else " ".join(output)
+class Cost(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: float
+    """The sum of the peaks of the process and its workers."""
 
 
-def compare(lines, repeats, references=None):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input.txt")
-        path.write_text("\n".join(lines), encoding="utf-8")
-        for system, times in repeats.items():
-            seconds, memory, summaries = zip(
-                *(run(system, path) for _ in range(times)), strict=True
-            )
-            score = f"{100 * rouge_n(summaries[0], references, 1).f:.1f}" if references else ""
-            row = (
-                f"{len(lines):,} | {system} | {statistics.median(seconds):.2f} | {max(memory):.0f}"
-            )
-            print(f"| {row} | {score} |", flush=True)
+def note_peaks(pid, peaks):
+    with suppress(OSError, IndexError):
+        status = Path(f"/proc/{pid}/status").read_text()
+        peaks[pid] = int(status.split("VmHWM:")[1].split()[0]) / 1024
+        for children in Path(f"/proc/{pid}/task").glob("*/children"):
+            for child in children.read_text().split():
+                note_peaks(child, peaks)
 
 
-def small():
-    lines, topics = pooled("test", 100, seed=0)
-    systems = {"extractive": 5, "abstractive": 5, "recipe": 3, "sumy LexRank": 3}
-    compare(lines[:100], systems, joined_references(topics))
+def cpu_of_children():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def medium():
-    lines, topics = pooled("test", 2000, seed=0)
-    systems = {"extractive": 3, "abstractive": 3, "recipe": 1, "sumy LexRank": 1}
-    compare(lines[:2000], systems, joined_references(topics))
+def measured(command, vectors):
+    """`vectors` is a copy of a cache to start from."""
+    folder, peaks, ended = Path(SCRATCH.name), {}, threading.Event()
+    (folder / "vectors.sqlite").unlink(missing_ok=True)
+    if vectors:
+        shutil.copy(vectors, folder / "vectors.sqlite")
+    environment = os.environ | {"CENTROSUM_CACHE": str(folder), "CENTROSUM_NO_CACHE": ""}
+    start, cpu = time.perf_counter(), cpu_of_children()
+    process = subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    )
+
+    def watch():
+        while not ended.wait(0.05):
+            note_peaks(process.pid, peaks)
+
+    threading.Thread(target=watch).start()
+    try:
+        said = process.communicate()[1].decode()
+    finally:
+        ended.set()
+    if process.returncode:
+        sys.exit(f"{shlex.join(command)} failed:\n{said[-2000:]}")
+    NOTES.extend(f"{command[-1]}: {line}" for line in said.splitlines() if "estimates" in line)
+    return Cost(time.perf_counter() - start, cpu_of_children() - cpu, sum(peaks.values()))
 
 
-def large():
-    for size in (100_000, 1_000_000):
-        compare(grown(real_sentences(), size), {"default": 1})
+@cache
+def table(size):
+    return write_table(Path(SCRATCH.name, f"{size}.csv"), size).name
+
+
+def median(command, runs, vectors=None):
+    return sorted(measured(command, vectors) for _ in range(runs))[runs // 2]
+
+
+@cache
+def ours(size, flags="", runs=1):
+    return median([*OURS, *shlex.split(flags), table(size)], runs)
+
+
+@cache
+def peer(name, size, runs=1):
+    return median([*PEER, name, table(size)], runs)
+
+
+def show(work, cost, against=None, other=None, needed=None):
+    """`needed` is the least ratio of the other's time to ours."""
+    cells = [work, f"{cost.seconds:.2f}", f"{cost.cpu:.2f}", f"{cost.megabytes:.0f}"]
+    if other:
+        ratio = other.seconds / cost.seconds
+        cells += [against, f"{other.seconds:.2f}", f"{other.megabytes:.0f}", f"{ratio:.2f}"]
+        cells += [f"{needed}, {'met' if ratio >= needed else 'MISSED'}"]
+    print("|", " | ".join(cells + [""] * (9 - len(cells))), "|", flush=True)
+
+
+def at_most(what, value, limit):
+    NOTES.append(f"{what}: {value:.2f} (at most {limit}, {'met' if value <= limit else 'MISSED'})")
+
+
+def hundred():
+    recipe = "the recipe", peer("recipe", 100, 3)
+    show("100 sentences, extractive", ours(100, EXTRACTIVE, 5), *recipe, 6)
+    show("100 sentences, default", ours(100, "", 5), *recipe, 2)
+
+
+def two_thousand():
+    cost = ours(2000, EXTRACTIVE, 3)
+    show("2,000 sentences, extractive", cost, "the recipe", peer("recipe", 2000, 3), 2.5)
+
+
+def coded():
+    cold = median([*OURS, *CODED.split(), table(2000)], 3)
+    first = Path(SCRATCH.name, "vectors.sqlite").rename(Path(SCRATCH.name, "first.sqlite"))
+    warm = median([*OURS, *CODED.split(), "--where", "stars>=2", table(2000)], 3, first)
+    show("2,000 sentences, `--coded`", cold, "BERTopic", peer("bertopic", 2000), 2.5)
+    show("Again, warm, `--where 'stars>=2'`", warm, "the first run", cold, 2)
+
+
+def groups():
+    size = 200 * GROUP
+    recipe = "the recipe", peer("grouped", size)
+    show("200 groups, default", ours(size, GROUPED), *recipe, 0.5)
+    show("200 groups, extractive", ours(size, f"{GROUPED} {EXTRACTIVE}"), *recipe, 1.2)
+
+
+def more_groups():
+    few, many = (ours(count * GROUP, GROUPED) for count in (200, 2000))
+    show("2,000 groups, default", many)
+    at_most("2,000 groups against 200, time", many.seconds / few.seconds, 11)
+    at_most("2,000 groups against 200, memory", many.megabytes / few.megabytes, 1.3)
+
+
+def million():
+    tenth, whole = (ours(size, CODED) for size in (100_000, 1_000_000))
+    show("100,000 sentences, `--coded`", tenth)
+    show("1,000,000 sentences, `--coded`", whole)
+    at_most("A million sentences against 100,000, time", whole.seconds / tenth.seconds, 12)
+    at_most("A million sentences, GB", whole.megabytes * 2**20 / 1e9, 3)
 
 
 def encoder():
-    from sentence_transformers import SentenceTransformer
+    """On the sentences of the rows for 2,000, with the model loaded."""
+    texts, vectors = real()[:2000], {}
+    for name in ("minilm", "minilm-int8"):
+        model, start = load_encoder(name), time.perf_counter()
+        vectors[name] = model.encode(texts)
+        rate = len(texts) / (time.perf_counter() - start)
+        cosine = (vectors[name] * vectors["minilm"]).sum(axis=1).mean()
+        NOTES.append(f"{name} alone: {rate:.0f} sentences a second, mean cosine {cosine:.3f}")
 
-    lines = pooled("test", 1000, seed=0)[0][:1000]
-    peer = SentenceTransformer("sentence-transformers/all-MiniLM-L6-v2", local_files_only=True)
-    encoders = {name: load_encoder(name) for name in ("minilm", "minilm-int8")}
-    reference = peer.encode(lines)
-    for name, model in {"sentence-transformers": peer, **encoders}.items():
-        model.encode(lines[:32])
-        rates = []
-        for _ in range(3):
-            start = time.perf_counter()
-            vectors = model.encode(lines)
-            rates.append(len(lines) / (time.perf_counter() - start))
-        cosine = (vectors * reference).sum(axis=1).mean()
-        print(f"{name}: {statistics.median(rates):.0f} sentences/s, mean cosine {cosine:.4f}")
+
+ROWS = {
+    "100": hundred,
+    "2000": two_thousand,
+    "coded": coded,
+    "groups": groups,
+    "encoder": encoder,
+    "more-groups": more_groups,
+    "million": million,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("rows", nargs="*", help=f"some of {', '.join(ROWS)}; by default all")
+    parser.add_argument("--checkpoint", type=Path, help="in place of the shipped decoder")
+    flags = parser.parse_args()
+    if unknown := set(flags.rows) - ROWS.keys():
+        parser.error(f"no such row: {', '.join(unknown)}")
+    OURS.extend(["--checkpoint", str(flags.checkpoint.resolve())] if flags.checkpoint else [])
+    ours(10)  # Fetches the model, and brings it and the modules into the system's file cache.
+    print(f"{core_count()} cores\n")
+    print("| Work | Seconds | CPU | MB | Peer | Seconds | MB | Times as fast | Target |")
+    print("|---|--:|--:|--:|---|--:|--:|--:|---|")
+    try:
+        for row in flags.rows or ROWS:
+            ROWS[row]()
+    finally:
+        print("", *NOTES, sep="\n")
 
 
 if __name__ == "__main__":
-    print(f"{len(os.sched_getaffinity(0))} cores")
-    print("| Sentences | System | Seconds | Peak MB | ROUGE-1 F |\n|---|---|---|---|---|")
-    parts = {part.__name__: part for part in (small, medium, large, encoder)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    main()
