@@ -1,7 +1,10 @@
 import pytest
+from training import toys
 
 from centrosum.cli.main import main
 from centrosum.errors import InputError
+from centrosum.evaluation.decoders import Recipe
+from centrosum.evaluation.experiment import load_experiment
 from centrosum.files import shipped
 from centrosum.training.config import Corpus, load_config
 
@@ -17,6 +20,16 @@ def test_defaults_and_the_papers_model():
     paper = load_config("paper")
     sizes = (paper.embedding_size, paper.hidden_size, paper.layers, paper.vector_layer)
     assert (sizes, paper.dropout) == ((1000, 1000, 2, 2), 0)
+    assert (load_config().objective, paper.objective) == ("statements", "sentences")
+
+
+@pytest.mark.parametrize("grid", ["comparison", "paper1", "paper2"])
+def test_the_grids_train_the_papers_objective(grid, tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr("centrosum.training.run.train", seen.append)
+    settings = load_experiment(grid).training
+    Recipe("opinosis", toys.BagOfWords(), "restricted-generic", settings).train(tmp_path)
+    assert [config.objective for config in seen] == ["sentences"]
 
 
 def test_the_shipped_decoder_trains_on_no_benchmark():
@@ -47,19 +60,24 @@ def test_a_corpus_flag_replaces_a_configs_list():
     [
         ("hiden_size: 3", "unknown key 'hiden_size' (is it 'hidden_size'?)"),
         ("1: 2", "unknown key '1'"),
-        ("layers: 1.5", "layers must be a whole number"),
-        ("layers: true", "layers must be a whole number"),
-        ("layers:", "layers must be a whole number"),
-        ("dropout: .nan", "dropout must be a number"),
-        ("dropout: 2", "dropout must be between"),
-        ("vocab: closed", "vocab must be one of"),
-        ("max_steps: 0", "max_steps must be at least 1"),
+        ("layers: 1.5", "c.yaml: layers should be a valid integer, not 1.5"),
+        ("layers: true", "layers should be a valid integer"),
+        ("layers:", "layers should be a valid integer"),
+        ("dropout: .nan", "dropout should be a finite number"),
+        ("dropout: 2", "dropout should be less than or equal to 0.95, not 2"),
+        ("vocab: closed", "vocab should be 'restricted', 'generic' or 'open'"),
+        ("max_steps: 0", "max_steps should be greater than or equal to 1"),
         ("vector_layer: 2", "vector_layer must be between"),
         ("{devices: 4, batch_size: 4}", "batch_size must be at least 8"),
-        ("corpora: brown", "corpora must be a list"),
-        ("corpora: [{weight: 2}]", "needs a name"),
-        ("corpora: [{name: brown, wait: 2}]", "unknown key 'wait'"),
-        ("corpora: [{name: brown, weight: 0}]", "above 0"),
+        ("corpora: brown", "corpora should be a valid list"),
+        ("corpora: [{weight: 2}]", "corpora.0.name is missing"),
+        ("corpora: [{name: brown, wait: 2}]", "unknown key 'corpora.0.wait'"),
+        ("corpora: [{name: brown, weight: 0}]", "weight should be greater than 0"),
+        ("seed: -1", "seed should be greater"),
+        ("patience: -1", "patience should be greater"),
+        ("max_minutes: 0", "max_minutes should be greater than 0"),
+        ("learning_rate: yes", "learning_rate should be a valid number"),
+        ("corpus: ''", "corpus should have at least 1 character"),
         ("format_version: 2", "newer centrosum"),
         ("- a list", "key: value"),
         ("a: [", "c.yaml"),

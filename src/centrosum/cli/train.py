@@ -3,13 +3,12 @@
 import argparse
 import os
 import shlex
-from dataclasses import fields
-from typing import Any, Literal, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from centrosum.cli.flags import Parser
 from centrosum.training.config import TrainingConfig, load_config
 
-_COMMON = "vocab data corpus encoder output init max_steps max_minutes devices nodes seed".split()
+_COMMON = "objective vocab data corpus encoder output init max_steps max_minutes devices nodes seed"
 
 
 def run(argv: list[str]) -> int:
@@ -37,6 +36,7 @@ def _is_first_process() -> bool:
 
 
 def _parser() -> Parser:
+    """Not jsonargparse, where a --config that comes last would override the flags before it."""
     parser = Parser(
         prog="centrosum train",
         description="Train a decoder. The same command again resumes an unfinished run.",
@@ -46,17 +46,18 @@ def _parser() -> Parser:
     parser.add_argument(
         "--config",
         metavar="FILE",
-        help="YAML, or smoke, default, paper, cluster or shipped; flags override it",
+        help="a YAML file, or the name of one in configs/, such as smoke; flags override it",
     )
     parser.add_argument(
         "--overwrite", action="store_true", help="replace the run in the output folder"
     )
     others = parser.add_argument_group("other config keys (values: configs/default.yaml)")
-    for key in fields(TrainingConfig):
-        if get_origin(key.type) is not tuple:
-            group = parser if key.name in _COMMON else others
-            flag = f"--{key.name.replace('_', '-')}"
-            group.add_argument(flag, help=key.metadata["help"], **_reading(key.type))
+    keys = TrainingConfig.__pydantic_fields__  # type: ignore[attr-defined]
+    for name, kind in get_type_hints(TrainingConfig).items():
+        if get_origin(kind) is not tuple:
+            group = parser if name in _COMMON.split() else others
+            flag = f"--{name.replace('_', '-')}"
+            group.add_argument(flag, help=keys[name].description, **_reading(kind))
     return parser
 
 
