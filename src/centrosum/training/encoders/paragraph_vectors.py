@@ -15,9 +15,10 @@ from centrosum.encoders.stored_encoder import lower_case_rows
 from centrosum.errors import InputError, first_line
 from centrosum.text.tokens import tokenize
 from centrosum.training.encoders.held_out import compare, hold_out
-from centrosum.training.encoders.passages import cut
+from centrosum.training.encoders.passages import cut, read_passages
 from centrosum.training.encoders.pickles import is_pickle, load_attributes, load_gensim
 from centrosum.training.encoders.recipe import Recipe
+from centrosum.training.encoders.vector_files import read_word_vectors
 
 STAND_IN_CORPORA = ("brown", "product_reviews", "pros_cons")
 EPOCHS = 10
@@ -30,7 +31,9 @@ def build(recipe: Recipe) -> Stored:
     import_doc2vec()
     if recipe.name.path is not None and recipe.only_converts:
         return _convert(recipe.name.path, recipe)
-    return train(recipe.word_vectors(), recipe.passages(*STAND_IN_CORPORA), recipe.epochs or EPOCHS)
+    return train(
+        read_word_vectors(recipe), read_passages(recipe, *STAND_IN_CORPORA), recipe.epochs or EPOCHS
+    )
 
 
 def train(vectors: Stored, passages: Sequence[list[str]], epochs: int = EPOCHS) -> Stored:

@@ -1,34 +1,28 @@
 """Running text to train an encoder on."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from centrosum.corpora import brown_texts, load_sentences
 from centrosum.errors import InputError
 from centrosum.readers import read_documents
 from centrosum.text.splitting import split_sentences
+from centrosum.training.encoders.recipe import Recipe
 
 MAX_SENTENCES = 250
 """Longer texts are cut, so that even a corpus of one book has passages to hold out."""
 
 
-def corpus_passages(names: Iterable[str]) -> list[list[str]]:
-    passages: list[list[str]] = []
-    for name in names:
-        for text in brown_texts() if name == "brown" else [list(load_sentences(name))]:
-            passages += cut(text, MAX_SENTENCES)
-    return passages
-
-
-def file_passages(path: Path) -> list[list[str]]:
-    passages = [
-        passage
-        for document in read_documents([path])
-        for passage in cut([part.text for part in split_sentences(document)], MAX_SENTENCES)
-    ]
-    if not passages:
-        raise InputError(f"{path}: no text to train on")
-    return passages
+def read_passages(recipe: Recipe, *default_corpora: str) -> list[list[str]]:
+    """Runs of consecutive sentences, from the user's corpus or else from the named ones."""
+    texts: list[list[str]] = []
+    if recipe.corpus:
+        texts += ([s.said for s in split_sentences(d)] for d in read_documents([recipe.corpus]))
+    else:
+        for name in default_corpora:
+            texts += brown_texts() if name == "brown" else [list(load_sentences(name))]
+    if not any(texts):
+        raise InputError(f"{recipe.corpus or default_corpora[0]}: no text to train on")
+    return [passage for text in texts for passage in cut(text, MAX_SENTENCES)]
 
 
 def cut(sentences: list[str], size: int) -> Iterator[list[str]]:

@@ -2,13 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from centrosum.encoders.names import EncoderName
 from centrosum.errors import InputError
-
-if TYPE_CHECKING:
-    from centrosum.encoders.store import Stored
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +24,6 @@ class Recipe:
     @property
     def only_converts(self) -> bool:
         return self.name.path is not None and not self.trains_its_own
-
-    def passages(self, *default_corpora: str) -> list[list[str]]:
-        """Runs of consecutive sentences, from the user's corpus or else from the named ones."""
-        from centrosum.training.encoders.passages import corpus_passages, file_passages
-
-        return file_passages(self.corpus) if self.corpus else corpus_passages(default_corpora)
-
-    def word_vectors(self) -> "Stored":
-        """The vectors in the name's path, or else the word2vec sample."""
-        from centrosum.corpora import word2vec_sample
-        from centrosum.training.encoders.vector_files import read_word_vectors
-
-        return read_word_vectors(self.name.path or word2vec_sample(), self)
 
     def require_pickle(self, path: Path) -> None:
         if not self.allow_pickle:

@@ -9,15 +9,18 @@ from centrosum.encoders.sif import Sif
 from centrosum.encoders.store import Stored
 from centrosum.errors import InputError
 from centrosum.text.tokens import tokenize
-from centrosum.training.encoders.passages import cut
+from centrosum.training.encoders.passages import cut, read_passages
 from centrosum.training.encoders.recipe import Recipe
+from centrosum.training.encoders.vector_files import read_word_vectors
 
 SMOOTHING = 1e-3
 
 
 def build(recipe: Recipe) -> Stored:
-    vectors = recipe.word_vectors()
-    return fit(vectors, [sentence for passage in recipe.passages("brown") for sentence in passage])
+    vectors = read_word_vectors(recipe)
+    return fit(
+        vectors, [sentence for passage in read_passages(recipe, "brown") for sentence in passage]
+    )
 
 
 def fit(vectors: Stored, sentences: Sequence[str]) -> Stored:

@@ -1,7 +1,9 @@
 """Skip-thought: the released model converted, or a smaller one trained on running text."""
 
 from centrosum.encoders.store import Stored
+from centrosum.training.encoders.passages import read_passages
 from centrosum.training.encoders.recipe import Recipe
+from centrosum.training.encoders.vector_files import read_word_vectors
 
 
 def build(recipe: Recipe) -> Stored:
@@ -12,4 +14,4 @@ def build(recipe: Recipe) -> Stored:
     from centrosum.training.encoders.skip_thought_training import Settings, train
 
     settings = Settings(epochs=recipe.epochs) if recipe.epochs else Settings()
-    return train(recipe.word_vectors(), recipe.passages("brown"), settings)
+    return train(read_word_vectors(recipe), read_passages(recipe, "brown"), settings)

@@ -1,4 +1,7 @@
-"""Word vectors as Paragram, word2vec and GloVe release them, read without filling memory."""
+"""Word vectors as Paragram, word2vec and GloVe release them, read without filling memory.
+
+gensim is only an extra, holds the whole table in memory, and stops at Paragram's broken lines.
+"""
 
 import gzip
 import logging
@@ -16,6 +19,7 @@ from typing import IO, cast
 import numpy as np
 
 from centrosum.arrays import Vectors
+from centrosum.corpora import word2vec_sample
 from centrosum.encoders.store import Stored, is_stored, read_stored
 from centrosum.errors import InputError, first_line
 from centrosum.files import cache_folder
@@ -30,8 +34,9 @@ _LONGEST_WORD = 1_000
 Rows = Iterator[tuple[bytes, Vectors]]
 
 
-def read_word_vectors(path: Path, recipe: Recipe) -> Stored:
+def read_word_vectors(recipe: Recipe) -> Stored:
     """A text or binary vector file, gzipped or zipped or not; gensim's; or a paragram folder."""
+    path = recipe.name.path or word2vec_sample()
     if is_stored(path):
         stored = read_stored(path, "paragram")
         return Stored("paragram", stored.words, stored.table)
