@@ -29,13 +29,16 @@ class WrittenTheme(NamedTuple):
 def read_themes(path: Path) -> list[WrittenTheme]:
     files = sorted(path.glob("*.txt")) if path.is_dir() else [path]
     try:
-        return [
+        themes = [
             theme
             for file in files
             for theme in (_from_lines if file.suffix == ".txt" else _from_json)(file)
         ]
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, EOFError, ValueError, zlib.error) as error:
         raise InputError(f"{path}: cannot be read as written themes ({error})") from error
+    if not themes:
+        raise InputError(f"{path}: holds no theme with a statement and {COMMENTS} comments")
+    return themes
 
 
 def _from_lines(file: Path) -> Iterator[WrittenTheme]:
@@ -53,10 +56,14 @@ def _from_lines(file: Path) -> Iterator[WrittenTheme]:
 
 def _from_json(file: Path) -> Iterator[WrittenTheme]:
     """Objects with `topic`, `statement` and `comments`; many comments make several themes."""
-    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8") as lines:
-        for record in map(json.loads, filter(str.strip, lines)):
-            comments = record["comments"][:_MOST_COMMENTS]
-            statement = record["statement"].rstrip(". ") + "."
-            for start in range(0, len(comments) - COMMENTS + 1, COMMENTS):
-                some = tuple(comments[start : start + COMMENTS])
-                yield WrittenTheme(record["topic"], statement, some)
+    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8-sig") as lines:
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            match json.loads(line):
+                case {"topic": str(topic), "statement": str(statement), "comments": [*comments]}:
+                    for end in range(COMMENTS, min(len(comments), _MOST_COMMENTS) + 1, COMMENTS):
+                        some = tuple(map(str, comments[end - COMMENTS : end]))
+                        yield WrittenTheme(topic, statement.rstrip(". ") + ".", some)
+                case _:
+                    raise ValueError(f"line {number}: expected 'topic', 'statement', 'comments'")

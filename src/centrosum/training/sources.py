@@ -13,6 +13,8 @@ from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sent
 from centrosum.corpora.written import read_themes
 from centrosum.errors import InputError
 from centrosum.files import shipped
+from centrosum.readers import read_documents
+from centrosum.text.splitting import split_sentences
 from centrosum.text.tokens import tidy, words
 from centrosum.training.config import Corpus, TrainingConfig
 
@@ -116,11 +118,8 @@ def _is_benchmark(path: Path) -> bool:
 
 
 def _own_text(path: Path, text_column: str | None, lines: bool) -> Iterator[str]:
-    from centrosum.readers import read_documents
-    from centrosum.text.splitting import split_sentences
-
     for document in read_documents([path], text_column=text_column):
-        yield from (sentence.text for sentence in split_sentences(document, lines=lines))
+        yield from (sentence.said for sentence in split_sentences(document, lines=lines))
 
 
 def _short(sentences: Iterable[str], max_words: int) -> Iterator[str]:
