@@ -4,7 +4,6 @@ import zipfile
 import pytest
 
 from centrosum.corpora import brown_tagged, load_benchmark, load_sentences, locate_nltk
-from centrosum.corpora.locate import nltk_folders
 from centrosum.errors import InputError
 
 TOPIC = {"id": "a", "documents": ["It boils. It leaks."], "references": ["A leaky kettle."]}
@@ -40,14 +39,8 @@ def test_review_text_comes_without_its_markup(data_folder, name, markup):
     assert not [text for text in sentences if markup in text]
 
 
-def test_every_folder_that_nltk_searches_is_searched():
-    import nltk
-
-    assert set(nltk.data.path) <= set(map(str, nltk_folders()))
-
-
 def test_nltk_packages_are_found_zipped_or_not(tmp_path, monkeypatch):
-    monkeypatch.setenv("NLTK_DATA", str(tmp_path))
+    monkeypatch.setattr("nltk.data.path", [str(tmp_path)])
     (tmp_path / "corpora" / "loose").mkdir(parents=True)
     (tmp_path / "corpora" / "loose" / "a.txt").write_text("one")
     with zipfile.ZipFile(tmp_path / "corpora" / "packed.zip", "w") as archive:

@@ -10,7 +10,7 @@ import needs
 import pytest
 
 from centrosum.errors import InputError
-from centrosum.readers import as_documents, group_documents, limits, read_documents
+from centrosum.readers import as_documents, limits, read_documents
 
 
 def zipped(**entries):
@@ -143,8 +143,8 @@ COLUMNS = {"shop": ["north", "south", "north"], "review": ["It is fine.", None, 
     ids=["columns", "records", "frame", "indexed frame", "dataset"],
 )
 def test_python_tables(build):
-    ((name, documents),) = group_documents(as_documents(build(), group_by="shop"))
-    assert name == "north"
+    documents = list(as_documents(build(), group_by="shop"))
+    assert {document.group for document in documents} == {"north"}
     assert [(d.row, d.text) for d in documents] == [(1, "It is fine."), (3, "It is poor.")]
 
 

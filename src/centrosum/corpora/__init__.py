@@ -4,22 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from centrosum.corpora import (
-    amazon,
-    cmplg80,
-    duc,
-    jsonl,
-    nltk_data,
-    open_text,
-    opinosis,
-    tipster,
-    tipster_archive,
-)
+from centrosum.corpora import amazon, cmplg80, duc, jsonl, nltk_data, open_text, opinosis, tipster
 from centrosum.corpora.locate import MissingCorpus, Source, obtain
 from centrosum.corpora.nltk_data import brown_tagged, brown_texts, locate_nltk, word2vec_sample
 from centrosum.corpora.topic import SPLITS, Topic
 from centrosum.errors import InputError
 from centrosum.text.document import Document
+from centrosum.text.splitting import split_sentences
 
 __all__ = [
     "BENCHMARKS",
@@ -39,7 +30,7 @@ BENCHMARKS: dict[str, tuple[Source, Callable[[Path], list[Topic]]]] = {
     "opinosis": (opinosis.SOURCE, opinosis.read),
     "amazon": (amazon.SOURCE, amazon.read),
     "cmplg80": (cmplg80.SOURCE, cmplg80.read),
-    "tipster": (tipster_archive.SOURCE, tipster.read),
+    "tipster": (tipster.SOURCE, tipster.read),
 }
 """Where each comes from, and what reads it."""
 
@@ -101,6 +92,4 @@ def sentences_of(topic: Topic) -> list[str]:
     if topic.lines:
         lines = (line.strip() for text in topic.documents for line in text.split("\n"))
         return [line for line in lines if line]
-    from centrosum.text.splitting import split_sentences
-
     return [part.text for text in topic.documents for part in split_sentences(Document(text))]

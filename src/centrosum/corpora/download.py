@@ -1,4 +1,7 @@
-"""Fetch one file, with a checksum, retries and a time limit."""
+"""Fetch one file, with a checksum, retries and a time limit.
+
+pooch limits only each read, so a server that trickles holds it for ever, and it retries a 404.
+"""
 
 import hashlib
 import http.client

@@ -3,12 +3,11 @@
 import hashlib
 import logging
 import os
-import sys
 import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,19 +41,12 @@ def data_folders() -> list[Path]:
     return [*([Path(given).expanduser()] if given else []), cache_path("data")]
 
 
-def nltk_folders() -> list[Path]:
-    """Ours, then the folders that NLTK searches; importing it to ask would cost a second."""
-    named = os.environ.get("NLTK_DATA", "").split(os.pathsep)
-    roots = [Path.home(), *(Path(sys.prefix, part) for part in ("", "share", "lib"))]
-    if os.name == "nt":
-        roots += [Path(os.environ.get("APPDATA", "C:\\")), Path("C:\\")]
-    else:
-        roots += [Path(top, part) for top in ("/usr", "/usr/local") for part in ("share", "lib")]
-    return [
-        *(folder / "nltk_data" for folder in data_folders()),
-        *(Path(folder).expanduser() for folder in named if folder),
-        *(root / "nltk_data" for root in roots),
-    ]
+def nltk_folders() -> Iterator[Path]:
+    """Ours, then those that NLTK searches, which takes a second to import."""
+    yield from (folder / "nltk_data" for folder in data_folders())
+    import nltk.data
+
+    yield from map(Path, nltk.data.path)
 
 
 def obtain(source: Source) -> Path:

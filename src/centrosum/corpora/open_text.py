@@ -2,11 +2,13 @@
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from importlib.resources.abc import Traversable
 
+from centrosum.corpora.nltk_data import read_files
 from centrosum.corpora.topic import decode
 from centrosum.text.document import Document
+from centrosum.text.splitting import split_sentences
 
 # Spam, tweets, mail and unedited speech are left out.
 _MASC_GENRES = frozenset(
@@ -19,10 +21,6 @@ _COMPARISON_NOTE = re.compile(r"^\s*(</?cs-|\d_|\*|\()")
 
 def _read(file: Traversable) -> str:
     return decode(file.read_bytes())
-
-
-def _files(folder: Traversable, suffix: str) -> list[Traversable]:
-    return sorted((f for f in folder.iterdir() if f.name.endswith(suffix)), key=lambda f: f.name)
 
 
 def _joined(tokenized: str) -> str:
@@ -39,21 +37,12 @@ def _comparative_sentences(root: Traversable) -> Iterator[str]:
             yield _joined(line)
 
 
-def _lines(*files: Traversable) -> Iterator[str]:
-    for file in files:
-        yield from (_joined(line) for line in _read(file).splitlines() if line.strip())
+def _lines(texts: Iterable[str]) -> Iterator[str]:
+    return (_joined(line) for text in texts for line in text.splitlines() if line.strip())
 
 
 def _movie_reviews(root: Traversable) -> Iterator[str]:
-    return _lines(*_files(root / "neg", ".txt"), *_files(root / "pos", ".txt"))
-
-
-def _sentence_polarity(root: Traversable) -> Iterator[str]:
-    return _lines(root / "rt-polarity.neg", root / "rt-polarity.pos")
-
-
-def _subjectivity(root: Traversable) -> Iterator[str]:
-    return _lines(root / "plot.tok.gt9.5000", root / "quote.tok.gt9.5000")
+    return _lines(text for side in ("neg", "pos") for text in read_files(root / side, r".*\.txt"))
 
 
 def _masc(root: Traversable) -> Iterator[str]:
@@ -66,10 +55,8 @@ def _masc(root: Traversable) -> Iterator[str]:
 
 
 def _state_union(root: Traversable) -> Iterator[str]:
-    from centrosum.text.splitting import split_sentences
-
-    for file in _files(root, ".txt"):
-        for paragraph in _read(file).splitlines():
+    for text in read_files(root, r".*\.txt"):
+        for paragraph in text.splitlines():
             yield from (sentence.text for sentence in split_sentences(Document(paragraph)))
 
 
@@ -91,8 +78,8 @@ def _wordnet(root: Traversable) -> Iterator[str]:
 
 def _framenet(root: Traversable) -> Iterator[str]:
     seen: set[str] = set()
-    for file in _files(root / "lu", ".xml"):
-        for text in re.findall(r"<text>([^<]*)</text>", _read(file)):
+    for markup in read_files(root / "lu", r".*\.xml"):
+        for text in re.findall(r"<text>([^<]*)</text>", markup):
             sentence = _joined(html.unescape(text))
             if sentence not in seen:
                 seen.add(sentence)
@@ -104,9 +91,9 @@ READERS: dict[str, Callable[[Traversable], Iterator[str]]] = {
     "framenet_v17": _framenet,
     "masc_tagged": _masc,
     "movie_reviews": _movie_reviews,
-    "sentence_polarity": _sentence_polarity,
+    "sentence_polarity": lambda root: _lines(read_files(root, r"rt-polarity\.(neg|pos)")),
     "state_union": _state_union,
-    "subjectivity": _subjectivity,
+    "subjectivity": lambda root: _lines(read_files(root, r"(plot|quote)\.tok\.gt9\.5000")),
     "wordnet": _wordnet,
 }
 """By NLTK package name. A reader takes the package's folder, on disk or inside its zip file."""

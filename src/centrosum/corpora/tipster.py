@@ -2,9 +2,11 @@
 
 import logging
 import re
+import tarfile
 from html.parser import HTMLParser
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
+from centrosum.corpora.locate import Source
 from centrosum.corpora.topic import Topic, decode, split_at
 from centrosum.errors import InputError
 from centrosum.text.document import Document
@@ -15,6 +17,29 @@ _BACK_MATTER = re.compile(
     r"[\W\d]*(references|bibliography|footnotes?|acknowledge?ments?)\W*", re.IGNORECASE
 )
 _BLOCKS = ("abstract", "body", "div", "header", "p", "item")
+
+
+def _install(downloads: list[Path], target: Path) -> None:
+    target.mkdir()
+    with tarfile.open(downloads[0]) as archive:
+        for member in archive:
+            name = PurePosixPath(member.name)
+            if (
+                member.isfile()
+                and name.match("[0-9]*.xml")
+                and (file := archive.extractfile(member))
+            ):
+                (target / name.name).write_bytes(file.read())
+    if not any(target.iterdir()):
+        raise tarfile.TarError("it holds no papers")
+
+
+SOURCE = Source(
+    "tipster",
+    "cmplg-xml",
+    {"https://www-nlpir.nist.gov/related_projects/tipster_summac/cmplg-xml.tar.gz": None},
+    _install,
+)
 
 
 def read(folder: Path) -> list[Topic]:

@@ -1,4 +1,4 @@
-"""Stems as ROUGE-1.5.5 makes them."""
+"""Stems as ROUGE-1.5.5 makes them: NLTK's Porter stemmer, but for the one step that differs."""
 
 from functools import cache, lru_cache
 from pathlib import Path
@@ -7,7 +7,7 @@ from nltk.stem.porter import PorterStemmer
 
 from centrosum.errors import InputError
 
-# Where Porter takes off one suffix, the script takes off one from each group in turn.
+# Where every mode of NLTK's takes off one suffix, the script takes one from each group in turn.
 _STEP_FOUR = (
     "ement able ible ance ence ant ate ism iti ive ize ous al er ic ou".split(),
     ["ment"],

@@ -1,4 +1,4 @@
-"""Clustering, selectors and ordering: NumPy in, indices out.
+"""Choosing sentences under a budget: by consensus, or by the papers' selectors and baselines.
 
 The registry names modules instead of importing them, so that `--help` can list them for free.
 """

@@ -52,6 +52,7 @@ class Supervisor(pl.Callback):
 
     def on_fit_start(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         # Lightning's SIGTERM check copies a tensor from the GPU in every distributed step.
+        # It has no switch or hook, and `_agree` does its job on the CPU.
         trainer.fit_loop.epoch_loop._broadcast_sigterm_tensor = lambda: None  # type: ignore[method-assign]
 
     def on_train_start(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
