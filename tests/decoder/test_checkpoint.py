@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -65,6 +66,7 @@ def flip_last_byte(path):
         (lambda folder: (folder / "config.json").write_text("[]"), "damaged"),
         (lambda folder: (folder / "config.json").write_text("{}"), "lacks 'format_version'"),
         (lambda folder: edit(folder, words=["lid"]), "does not describe"),
+        (lambda folder: edit(folder, shape=asdict(Shape(4, 5, 6, 7, pointer_size=3))), "describe"),
         (lambda folder: edit(folder, format_version=99), "needs a newer centrosum"),
     ],
 )

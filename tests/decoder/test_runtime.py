@@ -8,7 +8,6 @@ import torch
 
 from centrosum.arrays import unit
 from centrosum.decoder import search
-from centrosum.decoder.grounded import Search
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.runtime import Runtime
 from centrosum.decoder.shape import Shape
@@ -34,9 +33,9 @@ def log_probabilities(model, vector, ids):
     return model.logits(features)[0].log_softmax(-1).numpy()
 
 
-def per_token(model, vector, ids):
+def per_token(model, vector, ids, last):
     rows = log_probabilities(model, vector, ids)
-    return np.mean([row[token] for row, token in zip(rows, [*ids, VOCABULARY.end], strict=True)])
+    return np.mean([row[token] for row, token in zip(rows, [*ids, last], strict=True)])
 
 
 @pytest.mark.parametrize(
@@ -77,18 +76,15 @@ def test_the_unknown_token_is_written_only_where_allowed():
     assert "<unk>" not in "".join(search.beam(runtime, VOCABULARY, VECTORS, 3))
 
 
-def test_a_wide_grounded_search_ranks_every_path_as_torch_does():
+def test_a_wide_beam_finds_the_best_sentence_of_all(monkeypatch):
+    monkeypatch.setattr(search, "MAX_TOKENS", 4)
     model, runtime = build(layers=2)
-    paths = [list(ids) for size in (1, 3) for ids in itertools.product([2, 3, 4, 5], repeat=size)]
-    grounded = Search(runtime, VOCABULARY, range(len(VOCABULARY)))
-    found = grounded.write(VECTORS, [paths, [], paths[:5]], width=100)
-    blank = [per_token(model, 0 * VECTORS[0], ids) for ids in paths]
-    assert grounded.unprompted(paths) == pytest.approx(blank, abs=1e-4)
-    assert [len(written) for written in found] == [len(paths), 0, 5]
-    expected = sorted((per_token(model, VECTORS[0], ids) for ids in paths), reverse=True)
-    assert [written.likelihood for written in found[0]] == pytest.approx(expected, abs=1e-4)
-    for path, likelihood in found[2]:
-        assert likelihood == pytest.approx(per_token(model, VECTORS[2], paths[path]), abs=1e-4)
+    paths = [list(ids) for size in (1, 2, 3) for ids in itertools.product([3, 4, 5], repeat=size)]
+    endings = [(ids, VOCABULARY.end) for ids in paths]
+    endings += [(ids, last) for ids in paths if len(ids) == 3 for last in (3, 4, 5)]  # cut short
+    for vector, text in zip(VECTORS, search.beam(runtime, VOCABULARY, VECTORS, 200), strict=True):
+        best = max(endings, key=lambda path: per_token(model, vector, *path))
+        assert text == VOCABULARY.decode(best[0])
 
 
 def test_words_seen_under_three_times_are_unknown():

@@ -45,6 +45,7 @@ def train_tiny_decoder(name, sentences, folder):
     (folder / "corpus.txt").write_text("\n".join(sentences))
     config = load_config(
         "smoke",
+        objective="sentences",
         corpus=str(folder / "corpus.txt"),
         encoder=name,
         output=str(folder / "decoder"),

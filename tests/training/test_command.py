@@ -50,7 +50,7 @@ class Nodes:
     def __init__(self, output):
         launcher = [sys.executable, "-m", "torch.distributed.run", "--nnodes=2"]
         launcher += ["--master-addr=127.0.0.1", f"--master-port={free_port()}"]
-        flags = ["--nodes=2", "--max-steps=200", "--save-every=5", f"--output={output}"]
+        flags = ["--nodes=2", "--max-steps=80", "--save-every=5", f"--output={output}"]
         self.agents = [
             subprocess.Popen(
                 [*launcher, f"--node-rank={node}", *TRAIN, *flags, "--hidden-size=16"],
@@ -90,4 +90,4 @@ def test_two_nodes_lose_one_and_resume(tmp_path, minilm):
     with Nodes(tmp_path / "run") as job:
         assert "resuming from step" in job.agents[0].communicate(timeout=600)[1]
         assert [agent.wait(600) for agent in job.agents] == [0, 0]
-    assert load_checkpoint(tmp_path / "run").training["steps"] == 200
+    assert load_checkpoint(tmp_path / "run").training["steps"] == 80

@@ -10,30 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from training import toys
+from training.toys import prepared, text_of
 
 from centrosum.corpora import MissingCorpus
 from centrosum.errors import InputError
 from centrosum.training import sources
 from centrosum.training.config import load_config
-from centrosum.training.data import SelfEncodedData
 from centrosum.training.order import Order, Pool
-from centrosum.training.shards import gather_text, within_reach
-from centrosum.training.space import build_decoder
-from centrosum.training.state import Progress
-
-
-def prepared(keys, encoder=None):
-    config = load_config(**keys)
-    texts = gather_text(config)
-    space, _ = build_decoder(config, texts, encoder or toys.BagOfWords())
-    texts = within_reach(texts, config.max_steps * config.batch_size)
-    data = SelfEncodedData(config, texts, space, Progress())
-    data.prepare()
-    return data
-
-
-def text_of(texts):
-    return [sentence for text in texts for shard in text.shards for sentence in shard.read()]
+from centrosum.training.shards import gather_text
 
 
 @given(st.integers(1, 300), st.integers(1, 40), st.floats(0.1, 3), st.integers(0, 3))
@@ -165,7 +149,7 @@ def test_nothing_replaces_a_missing_corpus(stand_ins, name):
 @pytest.mark.parametrize("vocab", ["restricted", "generic"])
 def test_vocabulary_and_data_are_chosen_apart(stand_ins, vocab, data):
     stand_ins["opinosis"] += ["Twice only.", "Twice."]
-    made = prepared({"vocab": vocab, "data": data, "held_out": 0.0})
+    made = prepared({"objective": "sentences", "vocab": vocab, "data": data, "held_out": 0.0})
     generic_words = {"brown", "tipster"} if vocab == "generic" else set()
     assert set(made.space.words) == {"opinosis", "says", "so", "."} | generic_words
     assert len(made.texts) == (3 if data == "generic" else 1)
@@ -185,6 +169,12 @@ def test_clean_and_exclude(stand_ins):
     assert text_of(gather_text(config)) == ["It works well.", "It doesn't cost $3.50, I think."]
 
 
+def test_a_users_text_is_trained_on_as_it_is_summarized(tmp_path):
+    (tmp_path / "own.csv").write_text("text\n<p>Tea &amp; <b>toast</b> were cold.</p>\n")
+    config = load_config(corpus=tmp_path / "own.csv", data="restricted")
+    assert text_of(gather_text(config)) == ["Tea & toast were cold."]
+
+
 def test_references_of_a_users_benchmark_are_not_read(tmp_path):
     topic = {"id": "a", "split": "test", "documents": ["It is good."], "references": ["Secret."]}
     (tmp_path / "own.jsonl").write_text(json.dumps(topic))
@@ -199,6 +189,7 @@ def test_references_of_a_users_benchmark_are_not_read(tmp_path):
         ("word " * 50, {}, "no sentence of up to 40 words"),
         ("Each word once.", {}, "no word occurs 3 times"),
         ("The same.\n" * 9, {}, "too few distinct sentences"),
+        ("The same.\n" * 9, {"objective": "statements"}, "too few distinct sentences"),
         ("Fine.", {"vocab": "open"}, "needs an encoder with word pieces"),
         ("Fine.", {"corpus": "nowhere"}, "no such file, folder or corpus"),
         ("Fine.", {"nodes": 2}, "torchrun or srun"),

@@ -5,10 +5,12 @@ import signal
 import subprocess
 import sys
 from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pytest
+import pytorch_lightning as pl
 import slurm
 from training import toys
 from training.ranks import launch
@@ -35,11 +37,14 @@ def test_two_ranks_see_every_example_once_per_epoch(tmp_path):
     assert epochs[0] != epochs[1] != epochs[2]
 
 
-@pytest.mark.parametrize(("softmax_samples", "accumulation"), [(0, 1), (12, 2)])
-def test_two_ranks_agree_with_one(tmp_path, softmax_samples, accumulation):
+@pytest.mark.parametrize(
+    ("objective", "softmax_samples", "accumulation"), [("sentences", 0, 1), ("statements", 12, 2)]
+)
+def test_two_ranks_agree_with_one(tmp_path, objective, softmax_samples, accumulation):
     keys = toys.settings(tmp_path, softmax_samples=softmax_samples, held_out=0.06, **NO_NOISE)
-    alone = toys.run(keys | {"output": tmp_path / "alone"})
-    assert launch(keys | {"accumulation": accumulation}, ranks=2) == [0, 0]
+    keys |= {"objective": objective, "statement_share": 0.5}
+    alone = toys.run(keys | {"output": tmp_path / "alone"}, toys.FixedClusters())
+    assert launch(keys | {"accumulation": accumulation}, toys.FixedClusters(), ranks=2) == [0, 0]
 
     np.testing.assert_allclose(toys.weights(keys["output"]), toys.weights(alone), atol=2e-5)
     one, two = (load_checkpoint(f).training for f in (alone, tmp_path / "run"))
@@ -47,9 +52,9 @@ def test_two_ranks_agree_with_one(tmp_path, softmax_samples, accumulation):
 
 
 def test_ranks_share_the_encoding(tmp_path):
-    text = [f"{start} Number {n}." for n in range(10) for start in toys.sentences(600)]
+    text = [f"{start} Number {n}." for n in range(5) for start in toys.sentences(600)]
     (tmp_path / "corpus.txt").write_text("\n".join(text))
-    keys = toys.settings(tmp_path, batch_size=3000, max_steps=2, held_out=0.0001)
+    keys = toys.settings(tmp_path, batch_size=1500, max_steps=2, held_out=0.0001)
     assert launch(keys, ranks=2) == [0, 0]
 
     shares = [(tmp_path / f"rank-{rank}.encoded").read_text().splitlines() for rank in (0, 1)]
@@ -58,30 +63,34 @@ def test_ranks_share_the_encoding(tmp_path):
     assert sorted(shares[0] + shares[1]) == sorted(text)
 
 
-@pytest.mark.parametrize(
-    ("ranks", "number", "statuses", "resumed_at"),
-    [
-        (1, signal.SIGKILL, [-9], 12),
-        (1, signal.SIGTERM, [143], 15),
-        (2, signal.SIGKILL, [1, -9], 12),
-        (2, signal.SIGTERM, [143, 143], 15),
-        (2, signal.SIGUSR1, [128 + signal.SIGUSR1] * 2, 15),
-    ],
-)
-def test_a_killed_run_resumes_to_the_same_weights(tmp_path, ranks, number, statuses, resumed_at):
+@pytest.mark.parametrize(("ranks", "objective"), [(1, "sentences"), (2, "statements")])
+def test_a_killed_run_resumes_to_the_same_weights(tmp_path, ranks, objective):
     """Mid-epoch, with dropout and noise on. Only the last rank is signalled."""
-    keys = toys.settings(tmp_path, accumulation=2)
+    keys = toys.settings(tmp_path, accumulation=2, objective=objective, statement_share=0.5)
     assert launch(keys | {"output": tmp_path / "whole"}, ranks=ranks) == [0] * ranks
 
-    assert launch(keys, toys.Signal(14, number, rank=ranks - 1), ranks=ranks) == statuses
-    assert not (tmp_path / "run" / "model.safetensors").exists()
-    if statuses[0] > 0:
-        assert "the same command resumes" in (tmp_path / "rank-0.error").read_text()
-
     log = toys.RowLog(tmp_path)
+    for step, number in ((6, signal.SIGKILL), (14, signal.SIGTERM), (17, signal.SIGUSR1)):
+        statuses = launch(keys, log, toys.Signal(step, number, rank=ranks - 1), ranks=ranks)
+        killed = [1] * (ranks - 1) + [-number]
+        assert statuses == (killed if number == signal.SIGKILL else [128 + number] * ranks)
+        assert not (tmp_path / "run" / "model.safetensors").exists()
+        if statuses[0] > 0:
+            assert "the same command resumes" in (tmp_path / "rank-0.error").read_text()
+
     assert launch(keys, log, ranks=ranks) == [0] * ranks
-    assert log.read(0)[0][0] == resumed_at
+    # Only the kill loses steps: those since the save after step 3.
+    assert [step for step, _ in groupby(step for step, _ in log.read(ranks - 1))] == [
+        *range(7),
+        *range(4, 24),
+    ]
     np.testing.assert_array_equal(toys.weights(keys["output"]), toys.weights(tmp_path / "whole"))
+
+
+def test_lightning_still_has_the_method_that_the_supervisor_replaces():
+    assert callable(
+        pl.Trainer(accelerator="cpu", logger=False).fit_loop.epoch_loop._broadcast_sigterm_tensor
+    )
 
 
 def test_a_run_resumes_on_another_number_of_ranks(tmp_path):

@@ -35,7 +35,10 @@ def states(keys):
     return sorted(Path(keys["output"], "unfinished").glob("step-*"))
 
 
-def test_stops_around_a_validation_change_nothing(keys, uninterrupted):
+@pytest.mark.parametrize("objective", ["sentences", "statements"])
+def test_stops_around_a_validation_change_nothing(keys, tmp_path, objective):
+    keys["objective"] = objective
+    uninterrupted = toys.weights(toys.run(keys | {"output": tmp_path / "whole"}))
     handler = signal.getsignal(signal.SIGTERM)
     for step in (0, 8, 9, 10, 22):
         stop_at(keys, step)

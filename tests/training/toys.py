@@ -15,7 +15,11 @@ from centrosum.decoder.checkpoint import load_checkpoint
 from centrosum.encoders.base import Encoder
 from centrosum.text.tokens import words
 from centrosum.training.config import load_config
+from centrosum.training.data import SelfEncodedData
 from centrosum.training.run import train
+from centrosum.training.shards import gather_text, within_reach
+from centrosum.training.space import build_decoder
+from centrosum.training.state import Progress
 
 
 def sentences(count=120):
@@ -48,6 +52,7 @@ def settings(folder, **changes):
     if not corpus.exists():
         corpus.write_text("\n".join(sentences()))
     return {
+        "objective": "sentences",
         "corpus": str(corpus),
         "output": str(Path(folder, "run")),
         "lines": True,
@@ -68,6 +73,20 @@ def settings(folder, **changes):
 def run(keys, *callbacks, **options):
     options.setdefault("encoder", BagOfWords())
     return train(load_config(**keys), callbacks=callbacks, **options)
+
+
+def prepared(keys, encoder=None):
+    """A run's data, ready to give batches."""
+    config = load_config(**keys)
+    texts = gather_text(config)
+    space, _ = build_decoder(config, texts, encoder or BagOfWords())
+    data = SelfEncodedData(config, within_reach(texts, config.sentences_needed), space, Progress())
+    data.prepare()
+    return data
+
+
+def text_of(texts):
+    return [sentence for text in texts for shard in text.shards for sentence in shard.read()]
 
 
 def weights(folder):
@@ -93,6 +112,15 @@ class Signal(AtStep):
 
     def _send(self, module):
         os.kill(os.getpid(), self.number)
+
+
+class FixedClusters(pl.Callback):
+    """Each part of a batch draws its own clusters, so other parts would mean other examples."""
+
+    def setup(self, trainer, module, stage):
+        if pairs := module.data.pairs:
+            drawn = pairs.with_clusters
+            pairs.with_clusters = lambda batch, random: drawn(batch, None)
 
 
 class RowLog(pl.Callback):
