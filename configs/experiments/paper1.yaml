@@ -8,6 +8,7 @@ corpora:
   cmplg80: {}
 
 # Every decoder gets this model and this many steps, and none of our additions to training.
+# A grid's objective is `sentences`, the paper's, unless it is set here.
 training:
   domain_share: 0.75
   min_count: 3

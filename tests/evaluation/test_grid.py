@@ -1,14 +1,17 @@
 """Tiny grids, from YAML to tables, plots and a page."""
 
 import json
+from importlib.metadata import version
 from pathlib import Path
 
 import needs
 import pytest
 from markdown_it import MarkdownIt
 
+from centrosum.corpora import load_benchmark
 from centrosum.evaluation import markdown, peers
 from centrosum.evaluation.experiment import load_experiment
+from centrosum.evaluation.store import Store
 from centrosum.evaluation.systems import System
 from centrosum.training.config import load_config
 
@@ -58,7 +61,8 @@ def test_a_grid_trains_tunes_reports_and_then_repeats_nothing(
     alone = json.loads(command("evaluate", "--corpus", benchmark, "--split", "validation", *flags))
     assert best["rouge_1"] == alone["scores"]["rouge-1"]["f"]
     assert [topic["id"] for topic in picked["topics"]] == ["chair", "phone"]
-    assert len(list(Path("results/tiny/decoders").glob("*/model.safetensors"))) == 1
+    (decoder,) = Path("results/tiny/decoders").glob("*/config.json")
+    assert json.loads(decoder.read_text())["training"]["settings"]["objective"] == "sentences"
 
     page = Path("page.md").read_text()
     assert "| picked |" in page
@@ -116,6 +120,34 @@ def test_one_system_runs_afresh_while_the_others_keep_their_rows(command, asked,
     assert [line for line in timed.splitlines() if line not in again] == ["| first | 6 | 0.00 |"]
 
 
+def test_the_first_release_s_default_mode_is_not_taken_for_this_one(command, benchmark, minilm):
+    Path("modes.yaml").write_text(
+        "corpora: {things.jsonl: {words: 12}}\nsystems: {mode: extractive}\ntables: {topic: chair}"
+    )
+    # As that release named it, under a version that an editable install has not yet outgrown.
+    old = {"centrosum": version("centrosum"), "mode": "extractive", "words": 12}
+    stale = Store(Path("results/modes/summaries"), old)
+    stale.fill(load_benchmark(benchmark), lambda topic: [("Stale.", "extracted")])
+    printed = command("evaluate", "--config", "modes.yaml")
+    assert "| extractive |" in printed and "Stale" not in printed
+
+
+def test_a_new_version_runs_every_system_again(command, asked, monkeypatch):
+    command("evaluate", "--config", "peers.yaml")
+    monkeypatch.setattr("centrosum.evaluation.grid.version", lambda name: "99.0")
+    command("evaluate", "--config", "peers.yaml")
+    assert asked == ["chair", "phone"] * 2
+
+
+def test_timing_encodes_afresh(command, benchmark, minilm, monkeypatch):
+    Path("near.yaml").write_text("corpora: {things.jsonl: {words: 12}}\nsystems: {selector: near}")
+    command("evaluate", "--config", "near.yaml")
+    encoded, encode = [], type(minilm).encode
+    monkeypatch.setattr(type(minilm), "encode", lambda s, t: encoded.extend(t) or encode(s, t))
+    command("evaluate", "--config", "near.yaml", "--time")
+    assert {"The chair supports my back well.", "The screen feels cheap."} <= set(encoded)
+
+
 def test_a_damaged_store_is_named(command, asked):
     command("evaluate", "--config", "peers.yaml")
     stored = next(Path("results/peers/summaries").iterdir())
@@ -126,7 +158,7 @@ def test_a_damaged_store_is_named(command, asked):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ("sistems: 1", "unknown key in the file: 'sistems'"),
+        ("sistems: 1", "sistems: Extra inputs are not permitted"),
         ("format_version: 2", "needs a later centrosum"),
         ("systems: [", "not YAML"),
         ("systems: {selecter: near}", "unknown key in a system: 'selecter'"),
@@ -137,11 +169,15 @@ def test_a_damaged_store_is_named(command, asked):
         ("systems: {seed: []}", "may be empty"),
         ("systems: {seed: 1, corpora: [thing.jsonl]}", "unknown corpus: 'thing.jsonl'"),
         ("systems: {decoder: generic}", "VOCAB-DATA"),
-        ("corpora: {things.jsonl: 18}", "must be a mapping"),
-        ("rouge: {stem: maybe}", "stem must be of type bool"),
+        ("corpora: {things.jsonl: 18}", "corpora.things.jsonl: Input should be a valid dictionary"),
+        ("systems: []", "systems: List should have at least 1 item"),
+        ("rouge: {truncat: 5}", "rouge.truncat: Unexpected"),
+        ("rouge: {truncate: yes}", "rouge.truncate: Input should be a valid integer"),
+        ("rouge: {truncate: 0}", "truncate must be at least 1"),
+        ("rouge: {stem: maybe}", "rouge.stem: Input should be a valid boolean"),
         ("tables: {columns: [rouge-9 f]}", "unknown column"),
         ("tables: {against: [nobody]}", "unknown system"),
-        ("tables: {published: {things.jsonl: 3}}", "must be a mapping"),
+        ("tables: {published: {things.jsonl: 3}}", "published.things.jsonl: Input should be"),
     ],
 )
 def test_a_bad_config_is_refused_before_any_work(command, asked, change, cause):

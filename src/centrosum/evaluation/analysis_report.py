@@ -89,9 +89,7 @@ def analyze(
         f"{words} words, document vector: {document_vector}"
     )
     tables = {stem: f"{_table(studies)}\n\n{caption}"}
-    if page is not None:
-        markdown.update_page(page, tables, plots)
-    return markdown.write_tables(folder / f"{stem}.md", tables)
+    return markdown.publish(folder / f"{stem}.md", tables, page, plots)
 
 
 def _as_json(each: Study) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from centrosum.evaluation.rouge import rouge_n
 from centrosum.evaluation.store import Store, digest
 from centrosum.evaluation.systems import System
 from centrosum.files import shipped
+from centrosum.themes.weights import Weights
 from centrosum.training.encoders import ensure_built
 
 TIMED_TOPICS = 3
@@ -109,7 +110,6 @@ class Grid:
         store = self._store(system, runs)
         summaries = store.summaries(topics)
         if summaries is None and runs:
-            # With no encoder named, nothing is cached: the default modes run as users run them.
             encoder = self._encoder(system.encoder) if system.encoder else None
             store.fill(topics, system.load(encoder))
             summaries = store.summaries(topics)
@@ -121,19 +121,25 @@ class Grid:
         sample = [topics[(2 * step + 1) * len(topics) // (2 * count)] for step in range(count)]
         store = self._store(system, runs)
         if self.timed and runs:
-            summarize = system.load()
-            # Peers load their models on first use, which is not what is being timed.
+            summarize = system.load(cache=False)
+            # Models load on first use, which is not what is being timed.
             summarize(min(topics, key=lambda topic: sum(map(len, topic.documents))))
             store.time(sample, summarize)
         return store.seconds(sample)
 
     def _store(self, system: System, runs: bool) -> Store:
         identity = {"centrosum": version("centrosum"), **replace(system, checkpoint=None).options}
+        default = shipped("checkpoints", "default")
         if system.encoder:
             identity["vectors"] = self._encoder(system.encoder).key
         if system.checkpoint or not (system.peer or system.mode == "extractive"):
-            weights = Path(system.checkpoint or shipped("checkpoints", "default"), WEIGHTS)
-            identity["weights"] = weights.is_file() and sha256(weights.read_bytes()).hexdigest()
+            identity["weights"] = _checksum(Path(system.checkpoint or default, WEIGHTS))
+        # A checkout's installed version may lag behind its code, so that alone cannot be trusted.
+        if system.finds_themes:
+            identity["themes"] = [
+                _checksum(default / "traits.safetensors"),
+                digest(repr(Weights())),
+            ]
         if (key := digest(identity)) not in self._stores:
             self._stores[key] = Store(self.folder / "summaries", identity, self.fresh and runs)
         return self._stores[key]
@@ -143,6 +149,10 @@ class Grid:
             ensure_built(name)
             self._encoders[name] = CachedEncoder(load_encoder(name))
         return self._encoders[name]
+
+
+def _checksum(path: Path) -> str | bool:
+    return path.is_file() and sha256(path.read_bytes()).hexdigest()
 
 
 def _mean_f(result: Result, n: int) -> float:

@@ -39,7 +39,7 @@ def read_page(page: Path) -> str:
     return text
 
 
-def update_page(page: Path, tables: Mapping[str, str], plots: Iterable[Path]) -> None:
+def _update_page(page: Path, tables: Mapping[str, str], plots: Iterable[Path]) -> None:
     """Rewrite the tables that the page marks, and copy the plots that it shows as `plots/NAME`."""
 
     def refill(block: re.Match[str]) -> str:
@@ -53,7 +53,10 @@ def update_page(page: Path, tables: Mapping[str, str], plots: Iterable[Path]) ->
     write_text(page, text)
 
 
-def write_tables(path: Path, tables: Mapping[str, str]) -> str:
+def publish(path: Path, tables: Mapping[str, str], page: Path | None, plots: Iterable[Path]) -> str:
+    """Write the tables to `path`, and into the page if there is one."""
+    if page is not None:
+        _update_page(page, tables, plots)
     text = "\n".join(f"## {name}\n\n{body}\n" for name, body in tables.items())
     write_text(path, text)
     return text

@@ -46,9 +46,7 @@ def run_and_report(grid: Grid, page: Path | None = None) -> str:
         if swept := [outcome for outcome in outcomes if _swept_number(outcome.entry)]:
             plots.append(folder / f"{grid.experiment.name}-sweeps-{corpus}.png")
             _plot_sweeps(plots[-1], corpus, swept)
-    if page is not None:
-        markdown.update_page(page, rendered, plots)
-    return markdown.write_tables(folder / "tables.md", rendered)
+    return markdown.publish(folder / "tables.md", rendered, page, plots)
 
 
 def _swept_number(entry: Entry) -> bool:

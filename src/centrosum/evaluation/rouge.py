@@ -9,6 +9,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from pydantic import StrictInt
+
 from centrosum.errors import InputError
 from centrosum.evaluation.stemming import read_exceptions, stem
 
@@ -40,7 +42,7 @@ class RougeSettings:
     """
 
     stem: bool = True
-    truncate: int | None = None
+    truncate: StrictInt | None = None
     jackknife: bool = False
     exceptions: Path | None = None
 

@@ -86,7 +86,15 @@ class System:
         """Only those that are set, so that a later release's new option renames no result."""
         return {name: value for name, value in vars(self).items() if value is not None}
 
-    def summarizer(self, encoder: "Encoder | None" = None) -> Callable[..., Summary]:
+    @property
+    def finds_themes(self) -> bool:
+        """Whether it is one of the default modes, and none of the papers' methods or a peer."""
+        papers = self.clusters or self.bandwidth or self.decoding == "plain"
+        return not (self.peer or papers) and self.selector in (None, "consensus")
+
+    def summarizer(
+        self, encoder: "Encoder | None" = None, cache: bool = True
+    ) -> Callable[..., Summary]:
         """`encoder` is the one that the options name, where the caller has loaded it already."""
         from centrosum.summarizer import Summarizer
 
@@ -95,13 +103,15 @@ class System:
             options["encoder"] = encoder
         elif self.encoder is not None and self.checkpoint is None:
             ensure_built(self.encoder)
-        summarize = Summarizer(**options).summarize
+        summarize = Summarizer(**options, cache=cache).summarize
         return partial(summarize, words=self.words, sentences=self.sentences, query=self.query)
 
-    def load(self, encoder: "Encoder | None" = None) -> Callable[[Topic], Written]:
+    def load(
+        self, encoder: "Encoder | None" = None, cache: bool = True
+    ) -> Callable[[Topic], Written]:
         if self.peer is not None:
             return self._load_peer(self.peer)
-        summarize = self.summarizer(encoder)
+        summarize = self.summarizer(encoder, cache)
 
         def written(topic: Topic) -> Written:
             documents = [Document(text, source=topic.id) for text in topic.documents]
