@@ -1,6 +1,6 @@
 """Peak anonymous memory of a cold training run, at one and at ten times a corpus. Linux only.
 
-    python benchmarks/training_memory.py [--sentences 30000]
+    python benchmarks/training_memory.py [--sentences 30000] [--objective statements]
 
 The text is random words. The encoder is a stand-in that gives random 384-wide vectors at once,
 since a real one needs the same memory for any corpus and would only add an hour. Each run reads,
@@ -41,7 +41,7 @@ def write_corpus(path, sentences):
             file.write(f'{{"text": "{text}."}}\n')
 
 
-def train_briefly(corpus):
+def train_briefly(corpus, objective):
     import pytorch_lightning as pl
 
     from centrosum.training.config import load_config
@@ -54,16 +54,17 @@ def train_briefly(corpus):
 
     # With steps enough to reach every sentence, all are encoded.
     keys = {"data": "restricted", "lines": True, "accelerator": "cpu", "max_steps": 10**9}
-    config = load_config(corpus=corpus, output=corpus.parent / "run", validate_every=30, **keys)
+    keys |= {"objective": objective, "validate_every": 30}
+    config = load_config(corpus=corpus, output=corpus.parent / "run", **keys)
     train(config, encoder=RandomVectors(), callbacks=[Leave()])
 
 
-def measure(sentences):
+def measure(sentences, objective):
     """Megabytes: the peak of anonymous memory, and the cache on disk."""
     with tempfile.TemporaryDirectory() as folder:
         corpus, cache = Path(folder, "corpus.jsonl"), Path(folder, "cache")
         write_corpus(corpus, sentences)
-        command = [sys.executable, __file__, "--train", str(corpus)]
+        command = [sys.executable, __file__, "--train", str(corpus), "--objective", objective]
         run = subprocess.Popen(command, env=os.environ | {"CENTROSUM_CACHE": str(cache)})
         peak = 0
         while run.poll() is None:
@@ -78,13 +79,14 @@ def measure(sentences):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--sentences", type=int, default=30_000, help="in the smaller corpus")
+    parser.add_argument("--objective", choices=["statements", "sentences"], default="statements")
     parser.add_argument("--train", type=Path, help=argparse.SUPPRESS)
     flags = parser.parse_args()
     if flags.train:
-        train_briefly(flags.train)
+        train_briefly(flags.train, flags.objective)
     peaks = []
     for sentences in (flags.sentences, 10 * flags.sentences):
-        peak, stored = measure(sentences)
+        peak, stored = measure(sentences, flags.objective)
         print(f"{sentences:>10,} sentences: {peak:,.0f} MB anonymous, {stored:,.0f} MB on disk")
         peaks.append(peak)
     print(f"growth: {peaks[1] / peaks[0] - 1:+.1%}")

@@ -2,6 +2,7 @@
 
     python benchmarks/training_speed.py [--seconds 30]
 
+The objective is `sentences`, since the plain loop has no pointer.
 Every run gets the same time, model, sentences and vectors, and the same learning-rate schedule.
 The plain loop has random padded batches in memory, a full softmax over every position, and fp32.
 """
@@ -60,7 +61,7 @@ def plain_run(keys):
     config = load_config(**keys)
     texts = gather_text(config)
     space, decoder = build_decoder(config, texts)
-    texts = within_reach(texts, config.max_steps * config.batch_size)
+    texts = within_reach(texts, config.sentences_needed)
     data = SelfEncodedData(config, texts, space, Progress())
     data.prepare()
     counts = data.token_counts + 1
@@ -105,7 +106,7 @@ def main():
     seconds = parser.parse_args().seconds
     precisions = {"fp32": torch.float32} | ({"bf16": torch.bfloat16} if has_bf16(False) else {})
     keys = {"accelerator": "cpu", "max_minutes": seconds / 60, "validate_every": 10**6}
-    keys |= {"vector_noise": 0, "vector_mixing": 0, "vector_dropout": 0}
+    keys |= {"objective": "sentences", "vector_noise": 0, "vector_mixing": 0, "vector_dropout": 0}
 
     generic = keys | {"vocab": "generic"}
     plain_speed, perplexity = plain_run(generic)

@@ -35,13 +35,13 @@ class Corpus:
 
     name: Name
     split: Literal["all", "validation", "test"] = "all"
-    weight: Number = Field(1.0, gt=0)
+    weight: Number = Field(default=1.0, gt=0)
     """How often each sentence is seen in an epoch."""
     clean: Flag = False
     """Keep only whole sentences without quotations, brackets or markup, each once."""
     written: Flag = False
     """It holds themes with their statements, as data/statements does."""
-    sentences: Whole = Field(0, ge=0)
+    sentences: Whole = Field(default=0, ge=0)
     """Read no more than so many; 0 for all."""
 
 
