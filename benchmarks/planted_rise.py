@@ -1,14 +1,15 @@
 """Whether --compare-by marks a real rise, and leaves chance alone.
 
-python benchmarks/planted_rise.py $CENTROSUM_DATA/themes/nhs.jsonl [MODE]
+python benchmarks/planted_rise.py $CENTROSUM_DATA/themes/banking77.jsonl [MODE]
 
-Two periods of 1,000 labelled answers are drawn from the file. 5% of the first and 12% of the second
-carry one label, and no others do; each label with enough answers takes its turn. The rise is found
-if a theme is marked as rising, and most of that theme's records carry the label. The same samples
-with their periods shuffled should have nothing marked.
+Two periods of 1,000 labelled records are drawn from the file. 5% of the first and 12% of the second
+carry one label, and no others do. Each label of 100 records or more takes its turn, up to ten, and
+one with fewer than 170 repeats some. The rise is found if a theme is marked as rising, and most of
+that theme's records carry the label. With the periods shuffled, nothing should be marked.
 """
 
 import json
+import logging
 import random
 import sys
 from collections import Counter
@@ -23,6 +24,7 @@ from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
 
 RECORDS, PLANTED, SHUFFLES = 1000, {"2026-Q1": 50, "2026-Q2": 120}, 20
+LABELS, SMALLEST_LABEL = 10, 100
 Answer = tuple[str, list[str]]
 Rows = list[dict[str, object]]
 
@@ -47,8 +49,9 @@ def sample(answers: list[Answer], label: str, draw: random.Random) -> Rows:
     }
     for pool in pools.values():
         draw.shuffle(pool)
+    texts = {planted: cycle(pool) for planted, pool in pools.items()}
     return [
-        {"period": period, "planted": planted, "text": pools[planted].pop()}
+        {"period": period, "planted": planted, "text": next(texts[planted])}
         for period, count in PLANTED.items()
         for planted in [True] * count + [False] * (RECORDS - count)
     ]
@@ -63,11 +66,12 @@ def rises(summary: Summary) -> list[tuple[float, str]]:
 
 
 def main(path: str, mode: str | None = None) -> None:
+    logging.disable(logging.WARNING)
     groups = map(json.loads, Path(path).read_text("utf-8").splitlines())
     answers = [pair for g in groups for pair in zip(g["documents"], g["labels"], strict=True)]
     sizes = Counter(label for _, labels in answers for label in labels)
     draw = random.Random(0)
-    labels = [label for label, size in sizes.most_common() if size >= sum(PLANTED.values())]
+    labels = [label for label, size in sizes.most_common(LABELS) if size >= SMALLEST_LABEL]
     samples = [sample(answers, label, draw) for label in labels]
     summarizer = Summarizer(mode, encoder=remembering(load_encoder("minilm")))
 
