@@ -56,6 +56,12 @@ def test_every_sheet_has_a_frozen_header_filters_and_no_formula(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["a.xlsx"]
 
 
+def test_a_row_is_as_high_as_its_wrapped_text(tmp_path):
+    write_workbook(tmp_path / "a.xlsx", [summary("It leaks."), summary("It leaks. " * 4)], coded())
+    heights = opened(tmp_path / "a.xlsx")["Themes"].row_dimensions
+    assert [heights[row].height for row in (2, 3)] == [None, 30]
+
+
 def test_libreoffice_reads_every_text_as_it_was(tmp_path):
     program = shutil.which("soffice") or needs.unavailable("LibreOffice is not on the PATH")
     texts = [*TEXTS, "bell\x07", "x" * 32_767]

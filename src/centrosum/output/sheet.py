@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import wrap
 from typing import Any, NamedTuple
 
 import xlsxwriter
@@ -16,12 +17,14 @@ from centrosum.errors import InputError
 from centrosum.files import atomic_path
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
+_LINE_HEIGHT, _MOST_LINES = 15, 25
 _EXACT_BELOW = 10**15
 _FIRST_DAY = date(1900, 3, 1)  # Programs disagree about earlier days.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _STYLES: dict[object, dict[str, object]] = {
     "header": {"bold": True, "bg_color": "#E8EDF4", "bottom": 1, "text_wrap": True},
     "plain": {},
+    "left": {"align": "left"},
     "wrapped": {"text_wrap": True},
     "count": {"num_format": "#,##0"},
     "share": {"num_format": "0.0%"},
@@ -36,7 +39,7 @@ _STYLES: dict[object, dict[str, object]] = {
 
 class Column(NamedTuple):
     name: str
-    width: float = 11
+    width: int = 11
     style: str = "plain"
 
 
@@ -51,11 +54,15 @@ class Book:
         """A sheet with its header frozen and filters on."""
         sheet, last = self._workbook.add_worksheet(name), 0
         checked = within_limits(self._path, [column.name for column in columns], rows)
-        for at, (column, text) in enumerate(zip(columns, next(checked), strict=True)):
+        for at, column in enumerate(columns):
             sheet.set_column(at, at, column.width)
-            self._write(sheet, 0, at, text, "header")
-        for last, row in enumerate(checked, 1):
-            for at, (column, cell) in enumerate(zip(columns, row, strict=True)):
+        heads = [column._replace(style="header") for column in columns]
+        for last, row in enumerate(checked):
+            cells = list(zip(columns if last else heads, row, strict=True))
+            # LibreOffice does not fit a row to its wrapped text.
+            if (lines := max(_lines(*pair) for pair in cells)) > 1:
+                sheet.set_row(last, _LINE_HEIGHT * min(lines, _MOST_LINES))
+            for at, (column, cell) in enumerate(cells):
                 self._write(sheet, last, at, cell, column.style)
         sheet.freeze_panes(1, 0)
         sheet.autofilter(0, 0, last, len(columns) - 1)
@@ -115,6 +122,12 @@ def within_limits(
                     f"Excel holds {MOST_CHARACTERS:,} characters a cell, and {where} has more"
                 )
         yield row
+
+
+def _lines(column: Column, cell: object) -> int:
+    if "text_wrap" not in _STYLES[column.style]:
+        return 1
+    return sum(len(wrap(line, column.width - 1)) for line in str(cell).splitlines())
 
 
 def _is_too_long(cell: object) -> bool:

@@ -11,7 +11,7 @@ from centrosum.summary import CodedRows, Summary, SummarySentence
 
 _Row = dict[Column, object]
 
-_GROUP, _ID, _LABEL = Column("Group", 18), Column("ID", 6), Column("Label", 20, "wrapped")
+_GROUP, _ID, _LABEL = Column("Group", 18), Column("ID", 6, "left"), Column("Label", 20, "wrapped")
 _THEME, _SENTIMENT = Column("Theme", 52, "wrapped"), Column("Sentiment", 12)
 _RECORDS, _SHARE = Column("Records", 11, "count"), Column("Share", 10, "share")
 _RATING = Column("Mean rating", 13, "mean")
