@@ -60,7 +60,9 @@ def measured(command, vectors):
     (folder / "vectors.sqlite").unlink(missing_ok=True)
     if vectors:
         shutil.copy(vectors, folder / "vectors.sqlite")
-    environment = os.environ | {"CENTROSUM_CACHE": str(folder), "CENTROSUM_NO_CACHE": ""}
+    # pip compiled the peers' modules, and a checkout's are compiled on first use.
+    unset = dict.fromkeys(("CENTROSUM_NO_CACHE", "PYTHONDONTWRITEBYTECODE"), "")
+    environment = os.environ | unset | {"CENTROSUM_CACHE": str(folder)}
     start, cpu = time.perf_counter(), cpu_of_children()
     process = subprocess.Popen(
         command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE

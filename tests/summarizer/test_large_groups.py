@@ -1,24 +1,24 @@
-"""Two stages: the shortlist stands for the whole input."""
+"""Past a size, themes come from a sample, and cheaper vectors count the rest. Synthetic text."""
 
 import itertools
 import random
+import re
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from centrosum import Summarizer
-from centrosum.corpora import load_benchmark, sentences_of
+from centrosum.arrays import unit
 from centrosum.encoders.minilm import MiniLm
 from centrosum.encoders.pieces import PieceMean
-from centrosum.selection.shortlist import represent_all
+from centrosum.themes import estimate
+from centrosum.themes.assign import Assignment
 
 THEMES = {
-    "staff": (1200, "The staff|The reception team|The porters", "were friendly|were so helpful"),
-    "room": (1000, "The room|Our bedroom|The bathroom", "was spotless|was very clean"),
-    "breakfast": (650, "The breakfast|The buffet|The morning coffee", "was tasty|was delicious"),
-    "parking": (150, "The parking|The car park|Valet parking", "was overpriced|was too expensive"),
+    "staff": (400, "The staff|The reception team|The porters", "were friendly|were so helpful"),
+    "room": (330, "The room|Our bedroom|The bathroom", "was spotless|was very clean"),
+    "breakfast": (210, "The breakfast|The buffet|The morning coffee", "was tasty|was delicious"),
+    "parking": (60, "The parking|The car park|Valet parking", "was overpriced|was too expensive"),
 }
 
 
@@ -34,6 +34,13 @@ def lines():
     return written
 
 
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    monkeypatch.setattr(estimate, "EXACT_UP_TO", 600)
+    monkeypatch.setattr(estimate, "SAMPLE", 300)
+    monkeypatch.setattr(estimate, "_AT_ONCE", 256)
+
+
 class Counting(MiniLm):
     encoded = 0
 
@@ -42,47 +49,40 @@ class Counting(MiniLm):
         return super().encode(texts)
 
 
-def test_a_small_theme_is_found_and_support_is_estimated_from_a_shortlist(minilm, lines):
+@pytest.mark.parametrize("exact", [False, True])
+def test_counts_are_near_the_truth_and_say_whether_they_are_estimates(minilm, lines, exact):
     encoder = Counting()
-    summary = Summarizer(encoder=encoder).summarize(lines)
-    assert encoder.encoded < len(lines) / 4
-    assert summary.support_estimated and summary.input_sentences == len(lines)
+    summary = Summarizer("extractive", encoder=encoder, cache=False).summarize(lines, exact=exact)
+    assert encoder.encoded >= len(lines) if exact else encoder.encoded < len(lines) / 2
+    assert summary.support_estimated != exact and summary.input_sentences == len(lines)
+    assert any("counts are estimates" in note for note in summary.notes) != exact
     for count, subjects, _ in THEMES.values():
         openings = tuple(subjects.split("|"))
         found = [row for row in summary.sentences if row.evidence[0].text.startswith(openings)]
-        assert sum(row.support for row in found) == pytest.approx(count, rel=0.35)
+        assert sum(row.documents for row in found) == pytest.approx(count, rel=0.15)
 
 
-def test_a_small_subject_in_varied_words_is_found(summarizers, data_folder):
-    topics = {
-        topic.id.split("_")[0]: sentences_of(topic)
-        for topic in load_benchmark("opinosis", "validation")
-    }
-    common = [
-        text for name in ("battery-life", "keyboard", "video", "service") for text in topics[name]
-    ]
-    planted = topics["quality"][: len(common) // 19]
-    summary = summarizers["extractive"].summarize([*common, *planted], lines=True)
-    assert summary.support_estimated
-    assert any(row.evidence[0].row > len(common) for row in summary.sentences)
+def test_the_sample_ignores_the_order_of_rows_and_holds_what_many_wrote(summarizers, lines):
+    lines = [*lines, *["The wifi kept dropping."] * 80]
+    one, other = (summarizers["extractive"].summarize(some) for some in (lines, lines[::-1]))
+    assert one.text == other.text and one.uncoded_documents == other.uncoded_documents
+    assert any("80 of its" in note and "The wifi" in note for note in one.notes)
 
 
-def test_a_query_reaches_one_sentence_among_thousands(summarizers, lines):
-    needle = "The swimming pool was closed for repairs."
-    assert summarizers["extractive"].summarize([*lines, needle], query="pool").text == needle
+def test_a_query_reaches_sentences_outside_the_sample(summarizers, lines):
+    needles = [f"The swimming pool was closed on day {day}." for day in range(8)]
+    summary = summarizers["extractive"].summarize([*lines, *needles], query="pool")
+    assert summary.matched_documents == len(needles) and summary.sentences[0].text in needles
 
 
-def test_more_sentences_than_a_shortlist_holds_are_still_given(summarizers, lines):
-    assert len(summarizers["extractive"].summarize(lines[:700], sentences=450).sentences) == 450
-
-
-@given(st.lists(st.tuples(st.integers(0, 4), st.integers(1, 50)), min_size=1), st.integers(1, 30))
-def test_every_sentence_is_counted_once_and_every_cluster_gets_its_share(rows, draws):
-    labels, counts = np.array(rows).T
-    chosen, weights = represent_all(labels, counts, np.array([0]), draws, np.random.default_rng(0))
-    assert weights.sum() == counts.sum() and chosen[0] == 0
-    error = np.bincount(labels[chosen], weights, 5) - np.bincount(labels, counts, 5)
-    assert np.abs(error).max() <= counts.sum() / draws + 2
+def test_the_stated_error_is_measured_on_sentences_that_were_held_out():
+    """Labels that the vectors say nothing of can be learned by heart, but not foretold."""
+    draw = np.random.default_rng(0)
+    known = Assignment(draw.integers(0, 4, 500), np.zeros(500, np.float32))
+    vectors = unit(draw.normal(size=(700, 900)))
+    found, note = estimate.extend(known, range(700), lambda rows: vectors[rows], lambda *_: None)
+    assert np.array_equal(found.themes[:500], known.themes) and len(found.themes) == 700
+    assert 10 < int(re.search(r"(\d+)% of the members", note)[1]) < 40
 
 
 def test_cheap_vectors_ignore_their_batch_and_tell_topics_apart(minilm, reviews):

@@ -1,52 +1,66 @@
-"""Cheap vectors for large inputs: a weighted mean of a transformer's own word-piece table."""
+"""Cheap vectors for large inputs, from a transformer's word pieces without its layers."""
 
+from array import array
 from collections.abc import Sequence
-from itertools import chain
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from centrosum.arrays import Integers, Vectors, unit
+from centrosum.arrays import Vectors, best_first, unit
 from centrosum.encoders.base import Encoder, WordPieces
 
-_DIMENSION = 128
+_AXES = 192
+_COUNTED = 800
 _SMOOTHING = 3e-3
-_MOST_PIECES = 64
-_SUMMED_AT_ONCE = 256
+_MOST_CHARACTERS = 1000
 
 
 class PieceMean(Encoder):
-    """Fitted to a sample of the input: its frequent pieces weigh less, as in SIF."""
+    """A mean of the pieces' embeddings, beside which of the commonest pieces a text has.
+
+    It is fitted to a sample of the input, whose frequent pieces weigh less, as in SIF.
+    """
 
     name = "piece-mean"
 
     def __init__(self, pieces: WordPieces, sample: Sequence[str]) -> None:
-        self._tokenizer, table = pieces
-        ids = self._ids(sample)
-        counts = np.bincount(ids[ids < len(table)], minlength=len(table))
-        weights = _SMOOTHING / (_SMOOTHING + counts / max(counts.sum(), 1))
-        seen = table[counts > 0] if counts.any() else table
-        centre = seen.mean(axis=0)
-        axes = np.linalg.eigh((seen - centre).T @ (seen - centre))[1][:, -_DIMENSION:]
-        rows = (table @ axes - centre @ axes) * weights[:, None].astype(np.float32)
-        self._rows = np.pad(rows, ((0, 1), (0, 0)))
-        self.dimension = rows.shape[1]
+        tokenizer, table = pieces
 
-    def _ids(self, texts: Sequence[str]) -> Integers:
-        """A row per text, padded with the id after the table's last."""
-        encodings = self._tokenizer.encode_batch_fast(list(texts), add_special_tokens=False)
-        pieces = [encoding.ids[:_MOST_PIECES] for encoding in encodings]
-        lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
-        ids = np.full((len(texts), _MOST_PIECES), np.iinfo(np.int32).max)
-        ids[np.arange(_MOST_PIECES) < lengths[:, None]] = list(chain.from_iterable(pieces))
-        return ids
+        @lru_cache(maxsize=1 << 18)
+        def spell(word: str) -> bytes:
+            """The tokenizer would take most of the time, if it saw a word more than once."""
+            return array("i", tokenizer.encode(word, add_special_tokens=False).ids).tobytes()
+
+        self._spell, self._vocabulary = spell, len(table)
+        uses = self._bags(sample).sum(axis=0)
+        weights = _SMOOTHING / (_SMOOTHING + uses / max(uses.sum(), 1))
+        seen = table[uses > 0] if uses.any() else table
+        centre = seen.mean(axis=0)
+        axes = np.linalg.eigh((seen - centre).T @ (seen - centre))[1][:, -_AXES:]
+        self._rows = (table @ axes - centre @ axes) * weights[:, None]
+        self._common = best_first(uses)[:_COUNTED]
+        self._rarity = np.log(max(len(sample), 1) / uses[self._common].clip(1)).clip(0.5)
+        self.dimension = axes.shape[1] + len(self._common)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        blank = len(self._rows) - 1
-        ids = np.minimum(self._ids(texts), blank)
-        lengths = (ids < blank).sum(axis=1)
-        order = np.argsort(lengths, kind="stable")
-        sums = np.zeros((len(texts), self.dimension), np.float32)
-        for start in range(0, len(order), _SUMMED_AT_ONCE):
-            batch = order[start : start + _SUMMED_AT_ONCE]
-            sums[batch] = self._rows[ids[batch, : lengths[batch[-1]]].T].sum(axis=0)
-        return unit(sums)
+        bags, axes = self._bags(texts), self._rows.shape[1]
+        vectors = np.zeros((len(texts), self.dimension), np.float32)
+        vectors[:, :axes] = unit(bags @ self._rows) / 2**0.5
+        rows, columns = bags[:, self._common].nonzero()
+        rarity = self._rarity[columns]
+        vectors[rows, axes + columns] = rarity / np.sqrt(2 * np.bincount(rows, rarity**2))[rows]
+        return vectors
+
+    def _bags(self, texts: Sequence[str]) -> Any:
+        """How often each text has each piece."""
+        from scipy.sparse import csr_array
+
+        words = (text[:_MOST_CHARACTERS].split() for text in texts)
+        rows = [b"".join(map(self._spell, some)) for some in words]
+        pieces = np.frombuffer(bytearray().join(rows), np.intc)
+        starts = np.cumsum([0, *map(len, rows)]) // pieces.itemsize
+        shape = len(texts), self._vocabulary
+        bags = csr_array((np.ones(len(pieces), np.float32), pieces, starts), shape)
+        bags.sum_duplicates()
+        return bags

@@ -9,9 +9,10 @@ from centrosum.themes.assign import Assignment
 
 EXACT_UP_TO = 20_000
 SAMPLE = 10_000
-_AT_ONCE = 8_192
+_AT_ONCE = 4_096
 _CHECKED_EVERY = 5
-_STEPS, _RATE, _MOMENTUM, _DECAY = 150, 12.0, 0.9, 2e-5
+_STEPS, _RATE, _MOMENTUM, _DECAY = 60, 30.0, 0.9, 2e-5
+_BIAS_STEPS = 150
 _UNREAD = -2.0
 
 
@@ -53,7 +54,7 @@ def _fit(vectors: Vectors, labels: Integers, count: int) -> tuple[Vectors, Float
         speed = _MOMENTUM * speed - _RATE * (vectors.T @ errors + _DECAY * weights)
         weights, bias = weights + speed, bias - errors.sum(axis=0)
     logits = vectors @ weights
-    for _ in range(_STEPS):
+    for _ in range(_BIAS_STEPS):
         found = np.bincount((logits + bias).argmax(axis=1), minlength=count)
         bias = bias + 0.1 * np.log((sizes + 1) / (found + 1))
     return weights, bias
