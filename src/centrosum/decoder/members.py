@@ -20,7 +20,7 @@ class Forms:
 
     def __init__(self, tokens: Sequence[str]) -> None:
         firsts: dict[str, int] = {}
-        self.roots = np.array([firsts.setdefault(stem(t), i) for i, t in enumerate(tokens)])
+        self.roots = np.array([*map(firsts.setdefault, map(stem, tokens), range(len(tokens)))])
         self._by_root = np.argsort(self.roots, kind="stable")
         self._starts = np.searchsorted(self.roots[self._by_root], np.arange(len(tokens) + 1))
 
@@ -51,6 +51,7 @@ class Members:
         columns = np.searchsorted(self._roots, forms.roots[offered])
         kept = best_first(uses.sum(axis=0)[columns] + exact.any(axis=0) / 2)[:_MOST_OFFERED]
         self.ids: Integers = offered[kept]
+        self._offered_roots = forms.roots[self.ids]
         columns, users = columns[kept], uses.sum(axis=0)
         fixed = (
             exact[:, kept].mean(axis=0),
@@ -71,13 +72,13 @@ class Members:
         after = (pairs[0] / given, pairs[0] / len(rows), pairs[1] / len(rows), pairs[2] / given)
         self._after = np.sqrt(np.stack(after, axis=2).clip(0, 1))
 
-    def features(self, written: Integers) -> Vectors:
-        """(..., time, offered, FEATURES), for the token that follows each of `written`."""
+    def features(self, written: Integers, since: int = 0) -> Vectors:
+        """(..., time, offered, FEATURES), for the token that follows each of `written[since:]`."""
         roots = self._forms.roots[written]
+        used = np.logical_or.accumulate(roots[..., None] == self._offered_roots, axis=-2)
+        roots, used = roots[..., since:], used[..., since:, :]
         rows = np.searchsorted(self._roots, roots)
         rows[self._roots[np.minimum(rows, len(self._roots) - 1)] != roots] = len(self._roots)
-        used = np.logical_or.accumulate(roots[..., None] == self._forms.roots[self.ids], axis=-2)
-        fixed = np.broadcast_to(self._fixed, (*written.shape, *self._fixed.shape))
-        return np.concatenate(
-            [fixed, self._after[rows], used[..., None]], axis=-1, dtype=np.float32
-        )
+        found = np.empty((*used.shape, FEATURES), np.float32)
+        found[..., :4], found[..., 4:-1], found[..., -1] = self._fixed, self._after[rows], used
+        return found
