@@ -3,6 +3,8 @@ import json
 import os
 import pty
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -69,7 +71,10 @@ def test_a_terminal_shows_support_and_takes_no_orders(summarize, tmp_path, monke
         patch.setattr(sys, "stdout", stream)
         patch.setenv("TERM", "dumb")
         summarize(path, *EXTRACTIVE)
-        shown = os.read(screen, 9999).decode()
+        print("the end", flush=True)
+        shown = ""
+        while "the end" not in shown:
+            shown += os.read(screen, 9999).decode(errors="replace")
     os.close(screen)
     assert "3 ━━━━━━━━━━ The [red]lid[/red] is " in shown and "\x1b" not in shown
 
@@ -136,9 +141,28 @@ def test_a_small_piped_run_is_light_and_ignores_the_locale(minilm):
     assert not heavy & set(done.stderr.decode().split())
 
 
-def test_the_examples_in_the_python_manual_run(minilm, monkeypatch, capsys):
-    monkeypatch.chdir(Path(__file__).parents[2])
-    manual = Path("docs/python.md").read_text("utf-8")
-    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), {})
+@pytest.fixture
+def examples_in(tmp_path, monkeypatch):
+    """A page's blocks of code in one language, to be run beside a copy of the examples."""
+    shutil.copytree(shipped("examples"), tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+
+    def examples_in(page, language):
+        manual = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+        return re.findall(rf"```{language}\n(.*?)```", manual, re.DOTALL)
+
+    return examples_in
+
+
+def test_the_examples_in_the_python_manual_run(minilm, examples_in, capsys):
+    exec("\n".join(examples_in("python.md", "python")), {})
     lines = capsys.readouterr().out.splitlines()
     assert [line.split()[0] for line in lines[-3:]] == ["kettle", "headphones", "tent"]
+    assert {"report.html", "coded.csv", "themes.csv"} <= {path.name for path in Path().iterdir()}
+
+
+def test_the_guide_s_commands_run(summarize, examples_in):
+    for command in examples_in("guide.md", "sh"):
+        status, _, err = summarize(*shlex.split(command.replace("\\\n", ""))[2:])
+        assert status == 0, err
+    assert {"report.html", "coded.xlsx", "book.xlsx"} <= {path.name for path in Path().iterdir()}
