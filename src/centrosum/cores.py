@@ -8,8 +8,13 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any, TypeVar
 
+import numpy as np
+
+from centrosum.arrays import Vectors
+
 Task = TypeVar("Task")
 
+_LARGE_PRODUCT, _BLOCK = 60_000_000, 512
 _lock = threading.Lock()
 _holders: list[None] = []
 _limit = ExitStack()
@@ -22,13 +27,23 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def on_cores(work: Callable[[Task], None], tasks: Sequence[Task], cores: int) -> None:
+def on_cores(work: Callable[[Task], object], tasks: Sequence[Task], cores: int) -> None:
     """For work that lets go of the interpreter's lock. No thread outlives the call."""
     if min(cores, len(tasks)) < 2:
         list(map(work, tasks))
         return
     with ThreadPoolExecutor(cores) as pool:
         list(pool.map(work, tasks))
+
+
+def product(left: Vectors, right: Vectors) -> Vectors:
+    """`left @ right.T`. A large one is cut into blocks by its shape alone, to share the cores."""
+    if len(left) * right.size < _LARGE_PRODUCT:
+        return left @ right.T
+    found = np.empty((len(left), len(right)), np.result_type(left, right))
+    blocks = [slice(start, start + _BLOCK) for start in range(0, len(right), _BLOCK)]
+    on_cores(lambda at: np.matmul(left, right[at].T, out=found[:, at]), blocks, core_count())
+    return found
 
 
 @contextmanager

@@ -1,8 +1,6 @@
 """The `centrosum` command: subcommands, messages and exit statuses."""
 
 import argparse
-import atexit
-import gc
 import importlib
 import logging
 import os
@@ -37,11 +35,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     propagated, logger.propagate = logger.propagate, False
-    # The input is millions of objects that all live to the end, and looking for cycles among them
-    # is wasted time, at exit too.
-    thresholds = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 50)
-    atexit.register(gc.freeze)
     try:
         return _run(list(sys.argv[1:] if argv is None else argv))
     except CentrosumError as error:
@@ -66,7 +59,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     finally:
         logger.removeHandler(handler)
         logger.propagate = propagated
-        gc.set_threshold(*thresholds)
 
 
 def _run(argv: list[str]) -> int:

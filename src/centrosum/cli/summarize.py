@@ -1,6 +1,8 @@
 """`centrosum summarize`: flags and exit statuses."""
 
 import argparse
+import atexit
+import gc
 import logging
 import re
 from pathlib import Path
@@ -28,7 +30,18 @@ logger = logging.getLogger("centrosum")
 
 def run(argv: list[str]) -> int:
     flags = _parser().parse_intermixed_args(spelled_out(argv, _ABBREVIATIONS))
+    # The input is millions of objects that all live to the end, so looking for cycles among them
+    # is wasted time, at exit too.
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000, 50, 50)
+    atexit.register(gc.freeze)
+    try:
+        return _summarize(flags)
+    finally:
+        gc.set_threshold(*thresholds)
 
+
+def _summarize(flags: argparse.Namespace) -> int:
     from centrosum.jobs.job import Job
     from centrosum.jobs.products import Products
     from centrosum.jobs.ranks import find_rank

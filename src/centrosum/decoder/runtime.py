@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import Integers, Vectors
+from centrosum.cores import product
 from centrosum.decoder.shape import Shape
 
 
@@ -82,8 +83,8 @@ class Runtime:
                 self._weights[f"layers.{index}.{name}_l0"]
                 for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
             )
-            gates = inputs @ entry[:, : inputs.shape[1]].T
-            gates += state.memory[:, index, 0] @ recurrent.T
+            gates = product(inputs, entry[:, : inputs.shape[1]])
+            gates += product(state.memory[:, index, 0], recurrent)
             gates += entry_bias + recurrent_bias
             if index + 1 == self.shape.vector_layer:
                 gates += state.gates
