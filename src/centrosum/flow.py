@@ -129,13 +129,16 @@ class Flow:
     def _by_consensus(self, group: Clustered, budget: Budget) -> list[Theme]:
         space, texts = group.space, group.space.all.texts
         importance, centre = genre.importance(space, group.prose)
+        clusters, major = ([], 0) if group.prose else choose.ranked(space, group.clusters)
         rows = np.flatnonzero(~space.is_filler)
+        if major and space.sentences.record_count >= choose.MANY_RECORDS:
+            # Among many writers, a line goes to nothing that only one or two have said.
+            rows = np.sort(np.concatenate([cluster.members for cluster in clusters[:major]]))
         if not len(rows):
             return []
         if len(rows) > brief.CANDIDATES:
             promise = consensus.promise(texts, importance, budget)[rows]
             rows = np.sort(rows[best_first(promise)[: brief.CANDIDATES]])
-        clusters = [] if group.prose else choose.ranked(space, group.clusters)[0]
         length = consensus.target_words(budget)
         largest = clusters[: min(1 + length // _WORDS_PER_THEME, choose.MOST_THEMES)]
         stated = self.models.write(space, largest) if self.models.writer else []

@@ -97,7 +97,9 @@ def _locate(space: Space, themes: Sequence[Theme], sided: bool) -> _Located:
     for index in np.unique(owners):
         mine = examples.take(np.flatnonzero(owners == index))
         pull = space.weights.statement_pull * centres[index]
-        centres[index] = unit(unit(mine.places.sum(axis=0)) + pull)
+        # A lone text's place is half its neighbours', whose point it need not make.
+        middle = mine.own[0] if len(mine.texts) == 1 else unit(mine.places.sum(axis=0))
+        centres[index] = unit(middle + pull)
         leanings[index] = mine.traits.leaning.mean()
         verdicts[index] = mine.traits.kind[:, VERDICT].mean()
     is_verdict = (verdicts > space.weights.verdict) & sided

@@ -16,7 +16,7 @@ from centrosum.themes.traits import STORY
 
 MOST_THEMES = 20
 _FEWEST_THEMES = 3
-_MANY_RECORDS = 60
+MANY_RECORDS = 60
 _IN_ONE_STRATUM = 5
 _STRATUM_WEIGHT = 0.5
 
@@ -45,7 +45,7 @@ def ranked(
         stories = space.all.traits.kind[cluster.members, STORY].mean()
         shares.append(share * (1 - weights.story_cost * stories))
         sizes.append(len(records))
-    least = 2 + (len(everyone) >= _MANY_RECORDS)
+    least = 2 + (len(everyone) >= MANY_RECORDS)
     major = (np.array(sizes) >= least) & (np.array(shares) >= weights.least_share)
     order = best_first(np.array(shares) + major)
     return [clusters[index] for index in order if sizes[index] > 1], int(major.sum())

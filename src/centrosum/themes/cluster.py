@@ -9,6 +9,7 @@ from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.themes.space import Space
 
 PLAIN_LEANING = 0.2
+PASTED, PASTED_SHARE = 5, 0.2
 _LEAST_SHARE = 0.004
 
 
@@ -46,7 +47,7 @@ def find_clusters(space: Space) -> list[Cluster]:
     sizes = np.bincount(labels, space.writers[anchors])
     large = np.flatnonzero(sizes >= max(2, _LEAST_SHARE * len(anchors)))
     tight = _settled(space, [gathered(space, anchors[labels == label]) for label in large])
-    clusters = _broadened(space, tight)
+    clusters = [part for each in _broadened(space, tight) for part in _unpasted(space, each)]
     for side in (1, -1):
         rows = np.flatnonzero(space.is_verdict & (side * leanings > PLAIN_LEANING))
         clusters += [gathered(space, rows, is_verdict=True)] if len(rows) else []
@@ -88,6 +89,17 @@ def _broadened(space: Space, clusters: list[Cluster]) -> list[Cluster]:
         merged = gathered(space, np.concatenate([clusters[index].members for index in pair]))
         clusters = [merged, *(each for index, each in enumerate(clusters) if index not in pair)]
     return clusters
+
+
+def _unpasted(space: Space, cluster: Cluster) -> list[Cluster]:
+    """A much repeated text stands alone, unless the others plainly say the same."""
+    rows, writers = cluster.members, space.writers[cluster.members]
+    pasted = writers >= max(PASTED, PASTED_SHARE * writers.sum())
+    rest = unit(space.all.vectors[rows[~pasted]].sum(axis=0))
+    pasted &= space.cosines(space.all.vectors[rows], rest) < space.weights.plainly_the_same
+    if pasted.all() or not pasted.any():
+        return [cluster]
+    return [gathered(space, part) for part in (rows[~pasted], *rows[pasted, None])]
 
 
 def average_linkage(alike: Vectors, least: float) -> Integers:

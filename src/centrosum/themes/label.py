@@ -1,9 +1,10 @@
 """One to three words that name a theme's subject."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from centrosum.text.tokens import STOP_WORDS, stem, words
+from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem, words
 from centrosum.themes.space import Space
 
 _LONGEST = 3
@@ -11,14 +12,21 @@ _IN_STATEMENT = 1.6
 _PHRASE_GAIN = 1.5
 _SHARED_BY_ALL = 0.8
 _TAKEN = 0.2
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
-def _phrases(text: str) -> Iterator[tuple[str, ...]]:
+def _is_small(word: str, english: bool) -> bool:
+    """In most languages with spaces, the shortest words are articles and the like."""
+    return word in STOP_WORDS if english else len(word) <= 3 and not _UNSPACED.match(word)
+
+
+def _phrases(text: str, english: bool) -> Iterator[tuple[str, ...]]:
     said = words(text)
     for size in range(1, _LONGEST + 1):
         for start in range(len(said) - size + 1):
             phrase = tuple(said[start : start + size])
-            if STOP_WORDS.isdisjoint((phrase[0], phrase[-1])) and not phrase[0].isdigit():
+            ends = (phrase[0], phrase[-1])
+            if not any(_is_small(word, english) or word.isdigit() for word in ends):
                 yield phrase
 
 
@@ -27,7 +35,8 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
 
     `taken` are the labels of other themes on the same side.
     """
-    spellings = Counter(phrase for text in (statement, *members) for phrase in {*_phrases(text)})
+    english = "subjects" in space.model.weights
+    spellings = Counter(p for text in (statement, *members) for p in {*_phrases(text, english)})
     users: Counter[tuple[str, ...]] = Counter()
     for phrase, count in spellings.items():
         users[tuple(map(stem, phrase))] += count
@@ -36,7 +45,7 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
 
     def merit(phrase: tuple[str, ...]) -> tuple[float, int, tuple[str, ...]]:
         roots = tuple(map(stem, phrase))
-        content = [root for word, root in zip(phrase, roots, strict=True) if word not in STOP_WORDS]
+        content = [stem(word) for word in phrase if not _is_small(word, english)]
         share = users[roots] / (1 + len(members))
         elsewhere = max(0, min(space.uses[root] for root in content) - users[roots]) / len(space)
         score = max(
@@ -48,6 +57,5 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
         score *= _IN_STATEMENT if stated.issuperset(roots) else 1
         return score * (_TAKEN if roots in others else 1), spellings[phrase], phrase
 
-    return " ".join(
-        max(spellings, key=merit, default=words(statement)[:_LONGEST] or [statement[:20]])
-    )
+    best = max(spellings, key=merit, default=words(statement)[:_LONGEST] or [statement[:20]])
+    return ("" if all(map(_UNSPACED.match, best)) else " ").join(best)

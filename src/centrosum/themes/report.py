@@ -6,6 +6,7 @@ import numpy as np
 
 from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.summary import Evidence, MapPoint, Sentiment, Summary, SummarySentence
+from centrosum.themes.cluster import PASTED, PASTED_SHARE
 from centrosum.themes.coding import Coding
 from centrosum.themes.label import label
 from centrosum.themes.space import Space
@@ -16,7 +17,6 @@ _EVIDENCE = 5
 _LABELLED_FROM = 150
 _MAP_POINTS = 300
 _TAKES_A_SIDE, _CLEARLY = 0.45, 0.7
-_PASTED, _PASTED_SHARE = 5, 0.3
 
 
 def report(coding: Coding, space: Space, sided: bool, with_members: bool) -> Summary:
@@ -100,7 +100,7 @@ def _counterparts(space: Space, members: list[Integers], sides: list[Sentiment])
 def _pasted(coding: Coding, members: list[Integers]) -> Iterator[str]:
     writers, texts = coding.sentences.writers, coding.sentences.texts
     for name, rows, size in zip(coding.ids, members, coding.documents, strict=True):
-        for row in rows[writers[rows] >= max(_PASTED, _PASTED_SHARE * size)]:
+        for row in rows[writers[rows] >= max(PASTED, PASTED_SHARE * size)]:
             share = f"{writers[row]:,} of its {size:,} records"
             yield f"theme {name}: {share} repeat one text, '{texts[row][:60]}'"
 

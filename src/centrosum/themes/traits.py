@@ -4,7 +4,7 @@
 """
 
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import lru_cache
 from itertools import chain, pairwise
@@ -15,6 +15,7 @@ import safetensors.numpy
 
 from centrosum.arrays import Integers, Vectors, same_space, softmax, unit
 from centrosum.files import shipped
+from centrosum.text.english import is_negation
 from centrosum.text.tokens import TOKEN, stem
 
 # One character a class, as in the labels under data/.
@@ -27,6 +28,7 @@ HEADS = (len(SIDES), len(KINDS), len(FORMS), 2)
 BUCKETS = 1 << 16
 PHRASE_BITS = 1 << 21
 _MOST_TOKENS = 60
+_NEGATION_REACH = 4
 _AT_ONCE = 4096
 
 
@@ -128,13 +130,22 @@ def word_hash(word: str) -> int:
     return zlib.crc32(word.encode("utf-8", "replace"))
 
 
+def _scoped(tokens: list[str]) -> Iterator[str]:
+    """A word that a negation reaches is another word: "not very friendly" is no praise."""
+    reach = 0
+    for token in tokens:
+        reach *= token[0].isalnum() and token not in ("and", "but")
+        yield "~" + token if reach else token
+        reach = _NEGATION_REACH if is_negation(token) else max(reach - 1, 0)
+
+
 def word_features(texts: Sequence[str]) -> tuple[Integers, Integers, Vectors]:
     """Hashed words and word pairs, where each text's begin, and the weight of each."""
     rows = []
     for text in texts:
         tokens = TOKEN.findall(text.lower().replace("’", "'").rstrip(".! "))[:_MOST_TOKENS]
         size = f"<{len(tokens).bit_length()}{len(tokens) % 2 * (len(tokens) < 4)}>"
-        rows.append([word_hash(token) for token in (size, "<s>", *tokens, "</s>")])
+        rows.append([word_hash(token) for token in (size, "<s>", *_scoped(tokens), "</s>")])
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
     singles = np.fromiter(chain.from_iterable(rows), np.int64, lengths.sum())
     starts = np.cumsum(lengths) - lengths

@@ -35,6 +35,8 @@ class Weights:
     crowd: int = 17
     """While there are more major clusters than this, they merge down to `crowded_linkage`."""
     crowded_linkage: float = 0.4
+    plainly_the_same: float = 0.7
+    """The cosine to the rest of its cluster below which a much repeated text stands alone."""
     least_share: float = 0.01
     """Of the records, for a theme where no length is given."""
     story_cost: float = 0.8

@@ -5,6 +5,7 @@ python -m centrosum.training.traits checkpoints/default/traits.safetensors
 
 import hashlib
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -45,7 +46,12 @@ _LABELLED_CORPORA = ("product_reviews", "pros_cons")
 _HELD_OUT = 0.06
 _UNKNOWN = -100
 _HIDDEN, _EPOCHS, _BATCH = 192, 6, 128
-_REAL_REPEATS, _SYNTHETIC_SHARE, _WORD_RATE = 3, 0.25, 0.04
+_REPEATS = {"real": 3, "remarks": 3, "sides": 3, "negated": 1, "synthetic": 1}
+_SYNTHETIC_SHARE, _WORD_RATE = 0.25, 0.04
+_SIMPLE = re.compile(
+    r"(?P<subject>(?:\w+ ){1,3}(?:is|are|was|were))(?P<negation>n't| not)? "
+    r"(?P<quality>(?!too|no|never|only|far|always|often)\w+(?: to \w+)?\.)"
+)
 _COMMON = 12
 _MULTILINGUAL_EXAMPLES = 16_000
 _TURN_EPOCHS, _TURN_RATE, _TEMPERATURE = 6, 3e-4, 0.07
@@ -80,12 +86,24 @@ def examples(themes: Sequence[WrittenTheme]) -> Iterator[Example]:
         kind = " " if theme.label is None or "overall" in theme.label else "p"
         yield _example(theme.statement, f"{side}{kind}w", 1, "synthetic", held)
         yield from (_example(c, f"{side}{kind} ", 0, "synthetic", held) for c in theme.comments)
+        if side in "+-":
+            for text in filter(None, map(_negated, (theme.statement, theme.comments[0]))):
+                yield _example(text, f"{'+-'[side == '+']}  ", _UNKNOWN, "negated", held)
+    for line in shipped("data", "sides.txt").read_text("utf-8").splitlines():
+        yield _example(line[2:], f"{line[0]}  ", _UNKNOWN, "sides", None)
     for line in shipped("data", "remarks.txt").read_text("utf-8").splitlines():
         yield _example(line[4:], line[:3], 0, "remarks", None)
     labels = dict(map(str.split, shipped("data", "traits.txt").read_text("utf-8").splitlines()))
     for text in _public_sentences():
         if code := labels.pop(text_key(text), None):
             yield _example(text, code, _UNKNOWN if code[1:] == "pw" else 0, "real", None)
+
+
+def _negated(text: str) -> str | None:
+    """A short "X is Y" with "not" put in or taken out, which changes its side."""
+    if not (found := _SIMPLE.fullmatch(text)):
+        return None
+    return f"{found['subject']} {'' if found['negation'] else 'not '}{found['quality']}"
 
 
 def _public_sentences() -> Iterator[str]:
@@ -139,10 +157,10 @@ def fit(labelled: Sequence[Example], encoder: Encoder | None, reads_words: bool)
     dense = [weight for weight in model.parameters() if weight is not model.words]
     optimizers: list[torch.optim.Optimizer] = [torch.optim.AdamW(dense, 2e-3, weight_decay=0.1)]
     if model.words is not None:
-        optimizers.append(torch.optim.Adagrad([model.words], _WORD_RATE, initial_accumulator_value=1e-4))
-    repeats = [
-        (not e.held_out) * (1 if e.source == "synthetic" else _REAL_REPEATS) for e in labelled
-    ]
+        optimizers.append(
+            torch.optim.Adagrad([model.words], _WORD_RATE, initial_accumulator_value=1e-4)
+        )
+    repeats = [(not e.held_out) * _REPEATS[e.source] for e in labelled]
     rows = torch.arange(len(texts)).repeat_interleave(torch.tensor(repeats))
     is_synthetic = torch.tensor([example.source == "synthetic" for example in labelled])
     for epoch in range(_EPOCHS):
@@ -165,7 +183,7 @@ def fit(labelled: Sequence[Example], encoder: Encoder | None, reads_words: bool)
 
 @torch.no_grad()
 def _report(model: _Model, labelled: Sequence[Example], vectors: Tensor, classes: Tensor) -> None:
-    for source in ("real", "remarks", "synthetic"):
+    for source in _REPEATS:
         rows = [row for row, e in enumerate(labelled) if e.held_out and e.source == source]
         side, kind, form, _ = model([labelled[row].text for row in rows], vectors[rows])
         wanted = classes[rows].T
