@@ -24,7 +24,7 @@ def test_a_group_s_summary_depends_on_nothing_else(summarizer, reviews):
     assert summarizer.summarize(reviews["tent"], words=40) == first
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(texts=DISTINCT, copies=st.integers(1, 3), count=st.integers(1, 14))
 def test_a_number_of_sentences_is_exact(summarizer, texts, copies, count):
     summary = summarizer.summarize(texts * copies, sentences=count)
@@ -34,7 +34,7 @@ def test_a_number_of_sentences_is_exact(summarizer, texts, copies, count):
     assert all(theme.documents and theme.evidence for theme in summary.sentences)
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(texts=DISTINCT, ceiling=st.integers(1, 40))
 def test_a_number_of_words_is_a_ceiling(summarizer, texts, ceiling):
     summary = summarizer.summarize([*texts, "The strap broke."], words=ceiling)

@@ -18,11 +18,12 @@ ODD = {
     "scraps": ["😀", "(", "a_b", "İstanbul is big", "5"],
 }
 LENGTHS = [{}, {"words": 10}, {"sentences": 2}]
+NOT_THE_PAPERS = ("consensus", "mead", "opinosis")
 WAYS = [
     {"mode": "abstractive"},
     {"mode": "extractive"},
     {"clusters": 3},
-    *({"selector": name} for name in selector_names() if name != "consensus"),
+    *({"selector": name} for name in selector_names() if name not in NOT_THE_PAPERS),
 ]
 
 

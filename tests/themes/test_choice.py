@@ -1,6 +1,7 @@
 """Which lines a summary gets, and what they are called."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 
-from centrosum.files import shipped
+from centrosum.models import Models
 from centrosum.themes.cluster import average_linkage
 
 LENGTHS = [{}, {"words": 30}, {"words": 200}]
@@ -23,6 +24,23 @@ def themes(request, summarizer):
 def test_no_point_is_made_twice(themes):
     made = Counter(filter(None, map(point_of, themes)))
     assert len(made) >= 3 and max(made.values()) == 1, made
+
+
+def test_clusters_that_are_stated_alike_become_one_theme(summarizers, monkeypatch):
+    restated = dict.fromkeys(POINTS["wifi"], "It is a poor deal.")
+    restated |= dict.fromkeys(POINTS["price"], "The deal was poor.")
+    write = Models.write
+    monkeypatch.setattr(
+        Models,
+        "write",
+        lambda *arguments: [
+            [replace(each, text=restated.get(each.text, each.text)) for each in statements]
+            for statements in write(*arguments)
+        ],
+    )
+    themes = summarizers["extractive"].summarize(EVERYTHING, with_map=True).sentences
+    (merged,) = (theme for theme in themes if "deal" in theme.text)
+    assert members(merged) >= {*POINTS["wifi"][:3], *POINTS["price"][:3]}
 
 
 def test_no_line_is_spent_on_a_stray(themes):
@@ -53,8 +71,8 @@ def test_labels_name_the_subject(summarizer):
         assert subject in theme_on(point, summary).label.lower()
 
 
-def test_labels_are_one_to_three_of_their_members_words(summarizer):
-    themes = summarizer.summarize(shipped("examples", "app-reviews.csv"), with_map=True).sentences
+def test_labels_are_one_to_three_of_their_members_words(summarizer, reviews):
+    themes = summarizer.summarize(reviews["tent"] + reviews["kettle"], with_map=True).sentences
     assert 10 <= len(themes) <= 20
     for theme in themes:
         label, said = theme.label.lower().split(), " ".join([theme.text, *members(theme)]).lower()

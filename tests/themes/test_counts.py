@@ -169,6 +169,13 @@ def test_the_order_of_rows_changes_nothing(summarizer, records, length, data):
     )
 
 
+@pytest.mark.parametrize("count", [5, 99])
+def test_not_even_ties_go_by_the_order_of_rows(summarizer, count):
+    texts = [text for some in POINTS.values() for text in some[:3]]
+    one, other = (summarizer.summarize(each, sentences=count) for each in (texts, texts[::-1]))
+    assert outline(one) == outline(other)
+
+
 def test_neither_the_seed_nor_the_encoder_s_batches_change_anything(minilm):
     one, other = (Summarizer(encoder=minilm, seed=seed) for seed in (0, 7))
     assert outline(one.summarize(EVERYTHING)) == outline(other.summarize(EVERYTHING[::-1]))

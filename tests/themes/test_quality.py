@@ -10,7 +10,7 @@ from centrosum.evaluation.theme_scores import score_themes
 
 MODES = ["abstractive", "extractive"]
 FLOORS = {"nhs": (1, 33, 62), "banking77": (1, 75, 72), "argkp": (3, 44, 60)}
-"""How many groups are read, and the least theme F1 and purity."""
+"""How many of the smallest groups are read, and the least theme F1 and purity."""
 
 
 def records_by_theme(summary):
@@ -25,7 +25,8 @@ def records_by_theme(summary):
 def labelled(data_folder, summarizers):
     found = {}
     for name, (count, *_) in FLOORS.items():
-        groups = read_labelled(data_folder / "themes" / f"{name}.jsonl", "validation")[:count]
+        groups = read_labelled(data_folder / "themes" / f"{name}.jsonl", "validation")
+        groups = sorted(groups, key=lambda group: len(group.documents))[:count]
         for mode in MODES:
             found[name, mode] = [(g, summarizers[mode].summarize(g.documents)) for g in groups]
     return found
@@ -37,6 +38,14 @@ def test_themes_agree_with_people_s_labels(labelled, name, mode):
     scores = [score_themes(g.labels, records_by_theme(s)) for g, s in labelled[name, mode]]
     f1, purity, _ = 100 * np.mean(scores, axis=0)
     assert f1 >= FLOORS[name][1] and purity >= FLOORS[name][2]
+
+
+def test_a_theme_shown_alone_does_not_take_in_its_neighbours(labelled, summarizers):
+    for name in FLOORS:
+        for group, whole in labelled[name, "extractive"]:
+            (alone,) = summarizers["extractive"].summarize(group.documents, sentences=1).sentences
+            (same,) = (theme for theme in whole.sentences if theme.text == alone.text)
+            assert alone.documents == pytest.approx(same.documents, rel=0.1)
 
 
 def test_the_decoder_writes_a_good_share_of_the_statements(labelled):

@@ -34,6 +34,17 @@ def writer(summarizers):
     return summarizers["abstractive"]
 
 
+@pytest.fixture(scope="module")
+def eager(remembering):
+    """It takes whatever passes the check, even where a quote would be better."""
+    return with_a_head_start(Summarizer(encoder=remembering))
+
+
+def with_a_head_start(summarizer):
+    summarizer.weights = replace(summarizer.weights, written_lead=9.0)
+    return summarizer
+
+
 @pytest.fixture
 def dictate(monkeypatch):
     """Make the decoder write one sentence for every cluster, and be sure of it."""
@@ -89,7 +100,7 @@ def test_scrambled_weights_write_next_to_nothing(remembering, reviews, tmp_path)
         for name, value in checkpoint.weights.items()
     }
     save_checkpoint(tmp_path, replace(checkpoint, weights=scrambled))
-    summarizer = Summarizer(encoder=remembering, checkpoint=tmp_path)
+    summarizer = with_a_head_start(Summarizer(encoder=remembering, checkpoint=tmp_path))
     summaries = [summarizer.summarize(texts) for texts in (EVERYTHING, *reviews.values())]
     total = sum(len(summary.sentences) for summary in summaries)
     assert total >= 20 and sum(len(decoded(summary)) for summary in summaries) <= 0.05 * total
@@ -102,9 +113,9 @@ def test_a_sentence_is_never_trimmed_into_another_claim(writer, source):
     assert FALSE_TRIMS[source] not in writer.summarize(POINTS["wifi"] + [source] * 5).text
 
 
-def test_a_true_statement_stands_for_its_own_cluster_alone(writer, dictate):
+def test_a_true_statement_stands_for_its_own_cluster_alone(eager, dictate):
     dictate("The staff are friendly and helpful.")
-    summary = writer.summarize(EVERYTHING, with_map=True)
+    summary = eager.summarize(EVERYTHING, with_map=True)
     assert decoded(summary) == [theme_on("kind staff", summary)]
 
 
@@ -119,18 +130,18 @@ def test_a_true_statement_stands_for_its_own_cluster_alone(writer, dictate):
     ],
     ids=["unrelated", "other side", "denied", "opposite", "broken"],
 )
-def test_a_wrong_statement_gives_way_to_a_quote(writer, dictate, text):
+def test_a_wrong_statement_gives_way_to_a_quote(eager, dictate, text):
     dictate(text)
-    summary = writer.summarize(EVERYTHING, with_map=True)
+    summary = eager.summarize(EVERYTHING, with_map=True)
     assert not decoded(summary)
     assert all(theme_on(point, summary).text in EVERYTHING for point in POINTS)
 
 
 @pytest.mark.parametrize("dictated", [True, False])
-def test_names_keep_their_case(writer, dictate, dictated):
+def test_names_keep_their_case(eager, dictate, dictated):
     if dictated:
         dictate("Paying with PayPal does not work.")
-    summary = writer.summarize(REMARKS + PAYPAL[dictated:], with_map=True)
+    summary = eager.summarize(REMARKS + PAYPAL[dictated:], with_map=True)
     (theme,) = (theme for theme in summary.sentences if PAYPAL[1] in members(theme))
     assert theme.kind == "decoded" or not dictated
     assert theme.text.count("PayPal") == theme.text.lower().count("paypal") >= dictated
