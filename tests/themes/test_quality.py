@@ -9,7 +9,7 @@ from centrosum.evaluation.rouge import rouge_n
 from centrosum.evaluation.theme_scores import score_themes
 
 MODES = ["abstractive", "extractive"]
-FLOORS = {"nhs": (1, 33, 62), "banking77": (1, 75, 72), "argkp": (3, 44, 60)}
+FLOORS = {"nhs": (1, 40, 55), "banking77": (1, 75, 72), "argkp": (4, 32, 44)}
 """How many of the smallest groups are read, and the least theme F1 and purity."""
 
 

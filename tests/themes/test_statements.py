@@ -137,9 +137,23 @@ def test_a_wrong_statement_gives_way_to_a_quote(eager, dictate, text):
     assert all(theme_on(point, summary).text in EVERYTHING for point in POINTS)
 
 
+def test_a_comparison_is_never_turned_round(eager, dictate):
+    fares = [
+        "The bus is cheaper than the taxi.",
+        "The taxi costs more than the bus.",
+        "I pay less for the bus than for a taxi.",
+        "The taxi is more expensive than the bus.",
+        "The bus is much cheaper than the taxi here.",
+    ]
+    dictate("The taxi is much cheaper than the bus.")
+    summary = eager.summarize(REMARKS + fares)
+    assert "taxi" in summary.text and not decoded(summary)
+
+
 @pytest.mark.parametrize("dictated", [True, False])
-def test_names_keep_their_case(eager, dictate, dictated):
+def test_names_keep_their_case(eager, dictate, monkeypatch, dictated):
     if dictated:
+        monkeypatch.setattr(eager, "weights", replace(eager.weights, most_wrong=1.0))
         dictate("Paying with PayPal does not work.")
     summary = eager.summarize(REMARKS + PAYPAL[dictated:], with_map=True)
     (theme,) = (theme for theme in summary.sentences if PAYPAL[1] in members(theme))
