@@ -27,14 +27,15 @@ def topics():
 
 
 def synthetic():
-    """Endless distinct lines, a topic to each group: halves of two of its sentences, joined."""
+    """Endless distinct lines, a topic to each group: parts of two of its sentences, joined."""
     draw, seen = random.Random(0), set()
     words = [[text.split() for text in topic] for topic in topics()]
     for topic in cycle(words):
         lines = []
         for _ in range(2 * GROUP):
             left, right = draw.choices(topic, k=2)
-            text = " ".join(left[: len(left) // 2] + right[len(right) // 2 :])
+            end, start = (int(len(side) * draw.uniform(0.3, 0.8)) for side in (left, right))
+            text = " ".join(left[:end] + right[start:])
             if len(lines) < GROUP and text not in seen:
                 seen.add(text)
                 lines.append(text)
