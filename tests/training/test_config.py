@@ -32,8 +32,9 @@ def test_the_grids_train_the_papers_objective(grid, tmp_path, monkeypatch):
     assert [config.objective for config in seen] == ["sentences"]
 
 
-def test_the_shipped_decoder_trains_on_no_benchmark():
-    config = load_config("shipped")
+@pytest.mark.parametrize("stage", ["pretrain", "shipped"])
+def test_the_shipped_decoder_trains_on_no_benchmark(stage):
+    config = load_config(stage, init=None)
     barred = {"opinosis", "amazon", "cmplg80", "brown"}
     assert set(config.exclude) == barred
     assert not barred & {corpus.name for corpus in config.corpora}
@@ -52,7 +53,7 @@ def test_flags_override_yaml_in_either_order(tmp_path, monkeypatch, order):
 
 
 def test_a_corpus_flag_replaces_a_configs_list():
-    assert load_config("shipped", corpus="amazon").corpora == ()
+    assert load_config("pretrain", corpus="amazon").corpora == ()
 
 
 @pytest.mark.parametrize(
