@@ -24,6 +24,12 @@ def best_first(scores: ArrayLike) -> Integers:
     return np.argsort(-np.asarray(scores), kind="stable").astype(np.int64)
 
 
+def distinct(values: Integers) -> Integers:
+    """As `np.unique`, which hashes, and on a million values is many times slower than a sort."""
+    values = np.sort(values)
+    return values[np.diff(values, prepend=values[:1] - 1) != 0]
+
+
 def softmax(logits: Vectors) -> Vectors:
     """Along the last axis."""
     raised = np.exp(logits - logits.max(axis=-1, keepdims=True))

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from centrosum.arrays import Integers, best_first
+from centrosum.arrays import Integers, best_first, distinct
 from centrosum.summary import Evidence
 from centrosum.text.document import Document
 from centrosum.text.splitting import iter_sentences
@@ -62,7 +62,9 @@ class Sentences:
         return Sentences(self.sources, texts, numbers[self.rows[kept]], *(p[kept] for p in places))
 
     def records_with(self, rows: Integers) -> Integers:
-        return np.unique(self.records[np.isin(self.rows, rows, kind="table")])
+        wanted = np.zeros(len(self.texts), bool)
+        wanted[rows] = True
+        return distinct(self.records[wanted[self.rows]])
 
     @cached_property
     def record_count(self) -> int:
@@ -76,7 +78,7 @@ class Sentences:
     @cached_property
     def writers(self) -> Integers:
         """How many records hold each row."""
-        pairs = np.unique(self.records * len(self.texts) + self.rows)
+        pairs = distinct(self.records * len(self.texts) + self.rows)
         return np.bincount(pairs % len(self.texts), minlength=len(self.texts))
 
     @cached_property
