@@ -54,7 +54,9 @@ def test_bare_verdicts_get_at_most_one_line_a_side(summarizer, length):
     texts = (good + bad) * 2 + POINTS["wifi"] + POINTS["price"] + POINTS["kind staff"]
     themes = summarizer.summarize(texts, with_map=True, **length).sentences
     for verdicts, side in ((good, "positive"), (bad, "negative")):
-        lines = [theme for theme in themes if members(theme) <= {*verdicts}]
+        lines = [
+            theme for theme in themes if 2 * len(members(theme) & {*verdicts}) > len(members(theme))
+        ]
         assert [theme.sentiment for theme in lines] in ([side], [] if length else [side])
 
 

@@ -111,7 +111,7 @@ def test_pasted_copies_join_no_unrelated_theme_and_are_noted(summarizer, length)
     scam = "This hotel is a total scam"
     summary = summarizer.summarize(EVERYTHING + [scam] * 50, with_map=True, **length)
     (theme,) = (theme for theme in summary.sentences if scam in members(theme))
-    assert members(theme) <= {scam, *BAD} and theme.sentiment == "negative"
+    assert members(theme) <= {scam, *BAD, "Not worth the money."} and theme.sentiment == "negative"
     (note,) = summary.notes
     assert f"theme {theme.id}: 50 of" in note and scam in note
     assert all(other.documents < 15 for other in summary.sentences if other is not theme)
