@@ -18,6 +18,7 @@ import threading
 import time
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -107,9 +108,9 @@ def show(work, cost, against=None, other=None, needed=None):
     cells = [work, f"{cost.seconds:.2f}", f"{cost.cpu:.2f}", f"{cost.megabytes:.0f}"]
     if other:
         ratio = other.seconds / cost.seconds
-        cells += [against, f"{other.seconds:.2f}", f"{other.megabytes:.0f}", f"{ratio:.2f}"]
-        cells += [f"{needed}, {'met' if ratio >= needed else 'MISSED'}"]
-    print("|", " | ".join(cells + [""] * (9 - len(cells))), "|", flush=True)
+        cells += [against, f"{other.seconds:.2f}", f"{other.cpu:.2f}", f"{other.megabytes:.0f}"]
+        cells += [f"{ratio:.2f}", f"{needed}, {'met' if ratio >= needed else 'MISSED'}"]
+    print("|", " | ".join(cells + [""] * (10 - len(cells))), "|", flush=True)
 
 
 def at_most(what, value, limit):
@@ -131,7 +132,9 @@ def coded():
     cold = median([*OURS, *CODED.split(), table(2000)], 3)
     first = Path(SCRATCH.name, "vectors.sqlite").rename(Path(SCRATCH.name, "first.sqlite"))
     warm = median([*OURS, *CODED.split(), "--where", "stars>=2", table(2000)], 3, first)
-    show("2,000 sentences, `--coded`", cold, "BERTopic", peer("bertopic", 2000), 2.5)
+    other = peer("bertopic", 2000) if find_spec("bertopic") else None
+    show("2,000 sentences, `--coded`", cold, "BERTopic", other, 2.5)
+    NOTES.extend([] if other else ['BERTopic is not installed: pip install ".[peers]"'])
     show("Again, warm, `--where 'stars>=2'`", warm, "the first run", cold, 2)
 
 
@@ -189,8 +192,8 @@ def main():
     OURS.extend(["--checkpoint", str(flags.checkpoint.resolve())] if flags.checkpoint else [])
     ours(10)  # Fetches the model, and brings it and the modules into the system's file cache.
     print(f"{core_count()} cores\n")
-    print("| Work | Seconds | CPU | MB | Peer | Seconds | MB | Times as fast | Target |")
-    print("|---|--:|--:|--:|---|--:|--:|--:|---|")
+    print("| Work | Seconds | CPU | MB | Peer | Seconds | CPU | MB | Times as fast | Target |")
+    print("|---|--:|--:|--:|---|--:|--:|--:|--:|---|")
     try:
         for row in flags.rows or ROWS:
             ROWS[row]()

@@ -27,7 +27,7 @@ def best_first(scores: ArrayLike) -> Integers:
 def distinct(values: Integers) -> Integers:
     """As `np.unique`, which hashes, and on a million values is many times slower than a sort."""
     values = np.sort(values)
-    return values[np.diff(values, prepend=values[:1] - 1) != 0]
+    return np.asarray(values[np.diff(values, prepend=values[:1] - 1) != 0])
 
 
 def softmax(logits: Vectors) -> Vectors:
