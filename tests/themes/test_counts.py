@@ -65,6 +65,13 @@ def test_denied_praise_is_not_counted_as_praise(summarizer):
     assert praised >= {easy[0], "The staff were friendly."} and praised.isdisjoint(denied)
 
 
+def test_nothing_to_improve_is_no_complaint(summarizers):
+    content = ["Nothing, it was all great.", "Nothing all was lovely.", "Nothing very pleased."]
+    themes = summarizers["extractive"].summarize(EVERYTHING + content, with_map=True).sentences
+    blamed = {text for t in themes if t.sentiment == "negative" for text in members(t)}
+    assert "Terrible." in blamed and blamed.isdisjoint(content)
+
+
 def test_a_record_counts_once_towards_a_theme_and_may_count_towards_several(summarizer):
     wifi, price = POINTS["wifi"], POINTS["price"]
     others = [text for text in REMARKS if text not in wifi + price]
