@@ -29,7 +29,7 @@ from centrosum.encoders import load_encoder
 
 OURS = [sys.executable, "-m", "centrosum", "summarize", "--text-column", "review"]
 PEER = [sys.executable, str(Path(__file__).resolve().with_name("summarize_peer.py"))]
-EXTRACTIVE, CODED = "--mode extractive", "--coded coded.csv"
+ABSTRACTIVE, EXTRACTIVE, CODED = "--mode abstractive", "--mode extractive", "--coded coded.csv"
 GROUPED = "--group-by product --output themes.jsonl"
 SCRATCH = tempfile.TemporaryDirectory()
 NOTES = []
@@ -125,7 +125,7 @@ def hundred():
 
 def two_thousand():
     cost = ours(2000, EXTRACTIVE, 3)
-    show("2,000 sentences, extractive", cost, "the recipe", peer("recipe", 2000, 3), 2.5)
+    show("2,000 sentences, extractive", cost, "the recipe", peer("recipe", 2000), 2.5)
 
 
 def coded():
@@ -141,13 +141,13 @@ def coded():
 def groups():
     size = 200 * GROUP
     recipe = "the recipe", peer("grouped", size)
-    show("200 groups, default", ours(size, GROUPED), *recipe, 0.5)
+    show("200 groups, default", ours(size, f"{GROUPED} {ABSTRACTIVE}"), *recipe, 0.5)
     show("200 groups, extractive", ours(size, f"{GROUPED} {EXTRACTIVE}"), *recipe, 1.2)
 
 
-def more_groups():
-    few, many = (ours(count * GROUP, GROUPED) for count in (200, 2000))
-    show("2,000 groups, default", many)
+def more_groups(flags=EXTRACTIVE):
+    few, many = (ours(count * GROUP, f"{GROUPED} {flags}") for count in (200, 2000))
+    show(f"2,000 groups, `{flags}`", many)
     at_most("2,000 groups against 200, time", many.seconds / few.seconds, 11)
     at_most("2,000 groups against 200, memory", many.megabytes / few.megabytes, 1.3)
 
@@ -180,14 +180,17 @@ ROWS = {
     "more-groups": more_groups,
     "million": million,
 }
+SLOW_ROWS = {"more-groups-abstractive": lambda: more_groups(ABSTRACTIVE)}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("rows", nargs="*", help=f"some of {', '.join(ROWS)}; by default all")
+    parser.add_argument(
+        "rows", nargs="*", help=f"by default {', '.join(ROWS)}; or {', '.join(SLOW_ROWS)}"
+    )
     parser.add_argument("--checkpoint", type=Path, help="in place of the shipped decoder")
     flags = parser.parse_args()
-    if unknown := set(flags.rows) - ROWS.keys():
+    if unknown := set(flags.rows) - ROWS.keys() - SLOW_ROWS.keys():
         parser.error(f"no such row: {', '.join(unknown)}")
     OURS.extend(["--checkpoint", str(flags.checkpoint.resolve())] if flags.checkpoint else [])
     ours(10)  # Fetches the model, and brings it and the modules into the system's file cache.
@@ -196,7 +199,7 @@ def main():
     print("|---|--:|--:|--:|---|--:|--:|--:|--:|---|")
     try:
         for row in flags.rows or ROWS:
-            ROWS[row]()
+            (ROWS | SLOW_ROWS)[row]()
     finally:
         print("", *NOTES, sep="\n")
 
