@@ -9,6 +9,7 @@ import pytest
 
 from centrosum.evaluation.theme_peers import peer_themes
 from centrosum.evaluation.theme_scores import major_labels, matched_f1, score_themes
+from centrosum.evaluation.themes import read_table
 
 SYNTHETIC = {
     "login": ("I cannot log in to my account", "My password is rejected at login"),
@@ -87,6 +88,22 @@ def test_our_score_is_that_of_the_coded_rows(command, minilm):
         assert (ours["f1"], ours["purity"], ours["themes"]) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("rows.csv", "text,code\nIt leaks and is loud.,1; 2\nIt leaks a lot.,1\nFine by me.,\n"),
+        (
+            "rows.jsonl",
+            '{"text": "It leaks and is loud.", "code": ["1", "2"]}\n'
+            '{"text": "It leaks a lot.", "code": [1]}\n{"text": "Fine by me.", "code": null}',
+        ),
+    ],
+)
+def test_a_row_may_have_several_labels_or_none(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    assert read_table(tmp_path / name, "code", None).labels == [{"1", "2"}, {"1"}, set()]
+
+
 def test_files_count_alike_however_many_groups_they_have(command, minilm):
     # Two distinct texts make two clusters, which either are the labels or halve each of them.
     texts = [ROWS[0][0], ROWS[0][0], ROWS[2][0], ROWS[2][0]]
@@ -140,6 +157,7 @@ def test_bertopic_repeats_itself_and_survives_a_tiny_group(minilm, monkeypatch, 
         ("short.jsonl", "line 1: 'labels' must have one entry for each document"),
         ("blank.jsonl", "line 1: 'documents' holds no text"),
         ("rare.jsonl", "no label holds 3% of the documents"),
+        ("table.csv", "needs --label-column"),
         ("table.csv --label-column theme", "no column is named 'theme'"),
         ("table.csv --label-column text", "no text beside the labels"),
     ],

@@ -95,7 +95,10 @@ def _labelled(flags: argparse.Namespace) -> list[Path]:
     paths = {name: Path(name).expanduser() for name in flags.corpus}
     if flags.label_column is not None:
         return list(paths.values())
-    found = [[] if name in BENCHMARKS else labelled_files(path) for name, path in paths.items()]
+    try:
+        found = [[] if name in BENCHMARKS else labelled_files(path) for name, path in paths.items()]
+    except InputError as error:
+        raise InputError(f"{error}; a table of labelled rows needs --label-column") from error
     if any(found) and not all(found):
         raise InputError(f"{list(paths)[found.index([])]}: no file that is labelled with themes")
     return [file for files in found for file in files]

@@ -17,8 +17,14 @@ class LabelledGroup(NamedTuple):
 def labelled_files(path: Path) -> list[Path]:
     """The file itself, or a folder's files, where they have labels and no reference summaries."""
     files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path] * path.is_file()
-    firsts = {file: next(records(file), ("", {}))[1] for file in files}
-    return [file for file, one in firsts.items() if "labels" in one and "references" not in one]
+    labelled = []
+    for file in files:
+        place, first = next(records(file), ("", {}))
+        if "labels" in first and "references" not in first:
+            if "documents" not in first:
+                raise InputError(f"{place}: 'documents' is missing")
+            labelled.append(file)
+    return labelled
 
 
 def read_labelled(path: Path, split: str = "all") -> list[LabelledGroup]:

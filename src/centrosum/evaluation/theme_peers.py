@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Callable, Sequence
-from functools import partial
 from importlib.metadata import version
 
 import numpy as np
@@ -52,12 +51,12 @@ def peer_title(name: str) -> str:
 def peer_themes(name: str, seed: int, documents: Sequence[str]) -> Themes:
     """The largest first. They are cached, since BERTopic takes long even to start."""
     rows = np.flatnonzero([bool(text.strip()) for text in documents])
-    texts = [documents[row] for row in rows]
-    cluster = partial(THEME_PEERS[name][1], texts, seed=seed % 2**32)
+    texts = [documents[row] for row in rows.tolist()]
+    cluster = THEME_PEERS[name][1]
     (labels,) = cached(
         f"{peer_title(name)} {seed} {minilm().key}",
         [json.dumps(texts)],
-        lambda _: cluster(minilm().encode(texts))[None].astype(np.float32),
+        lambda _: cluster(texts, minilm().encode(texts), seed % 2**32)[None].astype(np.float32),
     )
     found, sizes = np.unique(labels[labels >= 0], return_counts=True)
     return [set(rows[labels == label].tolist()) for label in found[best_first(sizes)]]

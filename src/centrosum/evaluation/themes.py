@@ -17,7 +17,8 @@ from centrosum.evaluation.systems import System, tracked
 from centrosum.evaluation.theme_peers import THEME_PEERS, peer_themes, peer_title
 from centrosum.evaluation.theme_scores import Themes, ThemeScore, major_labels, score_themes
 from centrosum.readers import read_documents
-from centrosum.tables.column import Column, folded
+from centrosum.readers.columns import cell_text
+from centrosum.tables.column import folded
 
 FORMAT_VERSION = 1
 _OURS = "centrosum"
@@ -28,11 +29,13 @@ Finder = Callable[[Sequence[str]], Themes]
 def read_table(path: Path, label_column: str, text_column: str | None) -> LabelledGroup:
     """Any table that can be summarized, as one group. Semicolons part a row's labels."""
     documents = list(read_documents([path], text_column=text_column, keep_records=True))
-    column = Column(label_column, documents, None)
-    cells = [column.texts[row] for row in column.rows]
-    if all(folded(each.text) == folded(cell) for each, cell in zip(documents, cells, strict=True)):
+    if not all(document.record for document in documents):
+        raise InputError(f"{path}: not a table, so it has no column '{label_column}'")
+    cells = [each.record.cell(label_column, each.source) for each in documents if each.record]
+    lists = (cell if isinstance(cell, list) else cell_text(cell).split(";") for cell in cells)
+    labels = [frozenset(folded(cell_text(name)) for name in names) - {""} for names in lists]
+    if all(folded(d.text) == folded(cell_text(c)) for d, c in zip(documents, cells, strict=True)):
         raise InputError(f"{path}: no text beside the labels; name its column with --text-column")
-    labels = [frozenset(map(folded, cell.split(";"))) - {""} for cell in cells]
     return LabelledGroup(path.stem, [document.text for document in documents], labels)
 
 
