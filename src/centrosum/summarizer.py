@@ -169,7 +169,7 @@ class Summarizer:
         asked = Asked(where, rating_column, compare_by, date_order)
         codebook = None if themes is None else Codebook.of(themes)
         groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
-        for name, table in self.encoding_ahead((g for g in groups if g[1].has_text), lines):
+        for name, table in encoding_ahead(self, (g for g in groups if g[1].has_text), lines):
             yield self.summarize(
                 table,
                 words=words,
@@ -181,15 +181,6 @@ class Summarizer:
                 exact=exact,
                 themes=codebook,
             )
-
-    def encoding_ahead(self, groups: Iterable[ahead.Group], lines: bool) -> Iterator[ahead.Group]:
-        """Pass on groups that are about to be summarized, having encoded several at a time."""
-        return ahead.encoding_ahead(groups, self._models, self._language, lines)
-
-    @property
-    def suits_workers(self) -> bool:
-        """Whether a copy in another process is small, and sure to give the same summaries."""
-        return self._models.encoder.is_repeatable and self._method.selector is None
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: value for name, value in vars(self).items() if name != "_models"}
@@ -216,6 +207,18 @@ class Summarizer:
         if self._expects_english:
             check_language(sentences.texts, self._language)
         return sentences
+
+
+def encoding_ahead(
+    summarizer: Summarizer, groups: Iterable[ahead.Group], lines: bool
+) -> Iterator[ahead.Group]:
+    """Pass on groups that are about to be summarized, having encoded several at a time."""
+    return ahead.encoding_ahead(groups, summarizer._models, summarizer._language, lines)
+
+
+def suits_workers(summarizer: Summarizer) -> bool:
+    """Whether a copy in another process is small, and sure to give the same summaries."""
+    return summarizer._models.encoder.is_repeatable and summarizer._method.selector is None
 
 
 def _read(

@@ -17,7 +17,6 @@ from centrosum.files import stamps, writing
 from centrosum.jobs.products import Group, Products
 from centrosum.jobs.ranks import Rank
 from centrosum.jobs.target import is_device, partial_path
-from centrosum.jobs.workers import Work
 from centrosum.output.progress import ProgressBar
 from centrosum.summary import Summary
 from centrosum.text.document import Document
@@ -182,6 +181,7 @@ class Job:
                 yield summary
 
     def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
+        from centrosum.jobs.workers import Work
         from centrosum.summarizer import Summarizer
 
         request = {**self.request, "with_map": self.products.form == "html"}

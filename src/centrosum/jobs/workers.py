@@ -8,19 +8,17 @@ import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from centrosum.cores import core_count
 from centrosum.errors import InputError
 from centrosum.jobs.products import Group
+from centrosum.summarizer import Summarizer, encoding_ahead, suits_workers
 from centrosum.summary import Summary
 from centrosum.tables.coded import Coded
 from centrosum.text.sentences import characters
 
-if TYPE_CHECKING:
-    from centrosum.summarizer import Summarizer
-
-GROUPS_PER_WORKER = 16
+_GROUPS_PER_WORKER = 16
 """Fewer would not repay the start of a process."""
 _MOST_WORKERS = 16
 _MOST_CHARACTERS = 500_000
@@ -32,12 +30,12 @@ _GROUPS_PER_TASK = 24
 class Work:
     """`request` is what each group is asked."""
 
-    summarizer: "Summarizer"
+    summarizer: Summarizer
     request: dict[str, Any]
     needs_rows: bool
 
     def here(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
-        for name, table in self.summarizer.encoding_ahead(groups, self.request["lines"]):
+        for name, table in encoding_ahead(self.summarizer, groups, self.request["lines"]):
             try:
                 summary = self.summarizer.summarize(table, group=name, **self.request)
                 yield summary if self.needs_rows else replace(summary, coded=None)
@@ -46,9 +44,9 @@ class Work:
 
     def on_all_cores(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
         """The same as `here`, in the same order."""
-        count = min(core_count(), len(groups) // GROUPS_PER_WORKER, _MOST_WORKERS)
+        count = min(core_count(), len(groups) // _GROUPS_PER_WORKER, _MOST_WORKERS)
         is_small = all(characters(table.documents) <= _MOST_CHARACTERS for _, table in groups)
-        if count < 2 or not is_small or not self.summarizer.suits_workers:
+        if count < 2 or not is_small or not suits_workers(self.summarizer):
             yield from self.here(groups)
             return
         # Unlike multiprocessing's, its workers do not import the calling program again.
