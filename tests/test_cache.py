@@ -79,6 +79,8 @@ def test_a_place_that_is_full_locked_or_no_folder_is_done_without(file, full_dis
     with closing(sqlite3.connect(file)) as another:
         another.execute("BEGIN EXCLUSIVE")
         assert computed(TEXTS) == TEXTS
+    assert computed(TEXTS) == TEXTS
+    cache._locked_until.clear()
     assert not computed(TEXTS)
     monkeypatch.setenv("CENTROSUM_CACHE", str(file / "below"))
     assert computed(TEXTS) == TEXTS

@@ -7,9 +7,11 @@ diskcache would do the eviction, but unpickles what it finds and commits each ro
 import hashlib
 import os
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 
 import numpy as np
 
@@ -17,10 +19,12 @@ from centrosum.arrays import Vectors
 from centrosum.files import cache_path
 
 MOST_BYTES = 500 * 2**20
+_FILE = "vectors.sqlite"
 _PAGE = 2**14
 _AT_ONCE = 500
-_PATIENCE_SECONDS = 1
+_PATIENCE_SECONDS, _RESPITE_SECONDS = 1, 60
 _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB UNIQUE, sealed BLOB)"
+_locked_until: dict[Path, float] = {}
 
 
 def cached(name: str, texts: Sequence[str], compute: Callable[[list[str]], Vectors]) -> Vectors:
@@ -83,17 +87,22 @@ def _write(rows: list[tuple[bytes, bytes]]) -> None:
 
 
 def _connect() -> sqlite3.Connection:
-    cache_path().mkdir(parents=True, exist_ok=True)
-    return sqlite3.connect(cache_path("vectors.sqlite"), timeout=_PATIENCE_SECONDS)
+    path = cache_path(_FILE)
+    if time.monotonic() < _locked_until.get(path, 0):
+        raise TimeoutError
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return sqlite3.connect(path, timeout=_PATIENCE_SECONDS)
 
 
 @contextmanager
 def _forgiving() -> Iterator[None]:
-    """A damaged file is deleted, so that the next run starts a sound one."""
+    """A damaged file is deleted, and one that stays locked is not waited for at every call."""
     with suppress(OSError, UnicodeError):
         try:
             yield
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                cache_path("vectors.sqlite").unlink()
+                cache_path(_FILE).unlink()
+            elif code == sqlite3.SQLITE_BUSY:
+                _locked_until[cache_path(_FILE)] = time.monotonic() + _RESPITE_SECONDS
