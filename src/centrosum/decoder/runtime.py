@@ -42,6 +42,13 @@ class Tokens(NamedTuple):
         return logits
 
 
+class Offer(NamedTuple):
+    """The tokens that the pointer may copy, and its reading of each."""
+
+    tokens: Tokens
+    hidden: Vectors
+
+
 class Runtime:
     def __init__(self, shape: Shape, weights: Mapping[str, Vectors], table: Vectors | None) -> None:
         self.shape = shape
@@ -94,15 +101,24 @@ class Runtime:
             memory[:, index, 0], memory[:, index, 1] = inputs, cell
         return state._replace(memory=memory), self._linear("project", inputs) + state.topic
 
-    def point(self, features: Vectors, offered: Tokens, usage: Vectors) -> Vectors:
-        """The pointer's logits: a row for each of `features`, a column for each offered token."""
+    def offer(self, tokens: Tokens) -> Offer:
+        return Offer(tokens, self._linear("pointer.token", tokens.output))
+
+    def ask(self, features: Vectors) -> Vectors:
+        """Each row of `features`, followed by what the pointer makes of it, if there is one."""
+        if not self.shape.pointer_size:
+            return features
         query = features + self._linear("pointer.query", features) / 4
-        hidden = self._linear("pointer.usage", usage) + self._linear(
-            "pointer.token", offered.output
-        )
-        hidden += self._linear("pointer.state", features)[:, None] / 4
-        bonus = self._linear("pointer.score", np.maximum(hidden, 0))[..., 0]
-        return np.asarray(query @ offered.output.T + offered.bias + bonus)
+        return np.hstack([features, query, self._linear("pointer.state", features) / 4])
+
+    def point(self, asked: Vectors, offer: Offer, usage: Vectors) -> Vectors:
+        """The pointer's logits: a row for each of `asked`, a column for each offered token."""
+        size = self.shape.embedding_size
+        hidden = self._linear("pointer.usage", usage) + offer.hidden
+        hidden += asked[:, None, 2 * size :]
+        bonus = self._linear("pointer.score", np.maximum(hidden, 0, out=hidden))[..., 0]
+        logits = asked[:, size : 2 * size] @ offer.tokens.output.T + offer.tokens.bias
+        return np.asarray(logits + bonus)
 
 
 def _sigmoid(values: Vectors) -> Vectors:

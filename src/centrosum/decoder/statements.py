@@ -37,6 +37,9 @@ class _Node:
     word: str | None = None
     following: dict[int, "_Node"] = field(default_factory=dict)
 
+    def copy(self) -> "_Node":
+        return _Node(self.word, self.following.copy())
+
 
 class _Hypothesis(NamedTuple):
     ids: tuple[int, ...]
@@ -53,6 +56,19 @@ class StatementWriter:
         self.spell = lru_cache(maxsize=1 << 16)(vocabulary.encode)
         self.common = sorted({*common} or STOP_WORDS)
         self.stop = self.spell(".")[0]
+        self.common_tree, self.common_ids = self.tree(_Node(), self.common)
+
+    def tree(self, known: _Node, words: Iterable[str]) -> tuple[_Node, set[int]]:
+        """`known` with these words added, and their tokens. `known` stays as it is."""
+        root, used = known.copy(), set()
+        for word in words:
+            if self.vocabulary.unknown not in (ids := self.spell(word)):
+                used.update(ids)
+                node = root
+                for token in ids:
+                    node.following[token] = node = node.following.get(token, _Node()).copy()
+                node.word = max(word, node.word or "")
+        return root, used
 
     def write(
         self, centroids: Vectors, members: Sequence[Sequence[str]], width: int = BEAM
@@ -61,7 +77,8 @@ class StatementWriter:
         searches = [_Search(self, texts[:MOST_MEMBERS], width) for texts in members]
         ids = np.unique(np.concatenate([search.ids for search in searches]))
         tokens = self.runtime.tokens(ids)
-        tables = [tokens.take(np.searchsorted(ids, search.ids)) for search in searches]
+        for search in searches:
+            search.begin(tokens.take(np.searchsorted(ids, search.ids)))
         state = self.runtime.start(centroids)
         for _ in range(_MOST_TOKENS):
             last = [each.ids[-1] for search in searches for each in search.alive]
@@ -70,12 +87,10 @@ class StatementWriter:
             state, features = self.runtime.step(
                 state, tokens.embeddings[np.searchsorted(ids, last)]
             )
-            kept, start = [], 0
-            for search, table in zip(searches, tables, strict=True):
+            asked, kept, start = self.runtime.ask(features), [], 0
+            for search in searches:
                 if size := len(search.alive):
-                    kept += [
-                        start + row for row in search.advance(features[start : start + size], table)
-                    ]
+                    kept += [start + row for row in search.advance(asked[start : start + size])]
                     start += size
             state = state.take(np.array(kept, np.int64))
         return [sorted(s.finished, key=lambda draft: np.mean(draft.surprises)) for s in searches]
@@ -95,27 +110,28 @@ class _Search:
         inflected = [writer.spelled[token] for token in self._members.ids]
         offered = {*inflected, *(word for words in said for word in words)}
         shared = (word for word in offered if word[:1].isalpha() and users[stem(word)] >= least)
-        self._root = _Node()
-        used = {start, writer.stop, *self._members.ids.tolist()}
-        for word in sorted({*shared, *writer.common}):
-            if writer.vocabulary.unknown not in (ids := spell(word)):
-                used.update(ids)
-                node = self._root
-                for token in ids:
-                    node = node.following.get(token) or node.following.setdefault(token, _Node())
-                node.word = word
+        self._root, used = writer.tree(writer.common_tree, shared)
+        used |= {start, writer.stop, *self._members.ids.tolist(), *writer.common_ids}
         self.ids: Integers = np.array(sorted(used))
         self._offered = np.searchsorted(self.ids, self._members.ids)
         self.alive = [_Hypothesis((start,), (), (), self._root)]
         self.finished: list[Draft] = []
 
-    def advance(self, features: Vectors, table: Tokens) -> list[int]:
+    def begin(self, table: Tokens) -> None:
+        """`table` has a row for each of `ids`."""
+        runtime, offered = self._writer.runtime, table.take(self._offered)
+        self._table = table
+        self._offer = runtime.offer(offered) if runtime.shape.pointer_size else None
+
+    def advance(self, asked: Vectors) -> list[int]:
         """Extend the beam by one token, and return the parent of each hypothesis that is left."""
-        surprises = -self._log_probabilities(features, table)
+        surprises = -self._log_probabilities(asked)
         totals = (surprises + np.array([[sum(each.surprises)] for each in self.alive])).ravel()
         alive: list[_Hypothesis] = []
         parents = []
-        for option in best_first(-totals)[: 12 * self._width].tolist():
+        last = min(12 * self._width, len(totals)) - 1
+        best = np.flatnonzero(totals <= np.partition(totals, last)[last])
+        for option in best[best_first(-totals[best])][: last + 1].tolist():
             row, column = divmod(option, len(self.ids))
             if len(alive) + len(self.finished) >= self._width or totals[option] > _HOPELESS:
                 break
@@ -126,13 +142,15 @@ class _Search:
         self.alive = alive
         return parents
 
-    def _log_probabilities(self, features: Vectors, table: Tokens) -> Vectors:
-        logits = features @ table.output.T + table.bias
-        if self._writer.runtime.shape.pointer_size:
-            usage = self._members.features(np.array([each.ids for each in self.alive]))[:, -1]
-            copied = self._writer.runtime.point(features, table.take(self._offered), usage)
+    def _log_probabilities(self, asked: Vectors) -> Vectors:
+        output = self._table.output
+        logits = asked[:, : output.shape[1]] @ output.T + self._table.bias
+        if self._offer is not None:
+            usage = self._members.features(np.array([each.ids for each in self.alive]), -1)[:, 0]
+            copied = self._writer.runtime.point(asked, self._offer, usage)
             logits[:, self._offered] = np.logaddexp(logits[:, self._offered], copied)
-        return np.asarray(logits - np.logaddexp.reduce(logits, axis=1, keepdims=True))
+        logits -= logits.max(axis=1, keepdims=True)
+        return np.asarray(logits - np.log(np.exp(logits).sum(axis=1, keepdims=True)))
 
     def _extended(self, parent: _Hypothesis, token: int, surprise: float) -> _Hypothesis | None:
         surprises, words = (*parent.surprises, float(surprise)), parent.words

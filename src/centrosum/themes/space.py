@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from centrosum.arrays import Flags, Integers, Vectors, unit
+from centrosum.cores import product
 from centrosum.text.sentences import Sentences
 from centrosum.text.tokens import content_stems
 from centrosum.themes.traits import FILLER, VERDICT, TraitModel, Traits
@@ -104,7 +105,7 @@ class Space:
         """Cosines, less a cost for praise against complaint, which encoders put side by side."""
         against = np.outer(self.weights.opposition * left_leanings, right_leanings)
         np.minimum(against, 0, out=against)
-        against += left @ right.T
+        against += product(left, right)
         return np.asarray(against, np.float32)
 
     def cosines(self, left: Vectors, right: Vectors) -> Vectors:
