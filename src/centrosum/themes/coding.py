@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from centrosum.arrays import Integers, best_first
+from centrosum.arrays import Integers, best_first, distinct
 from centrosum.summary import ThemeId
 from centrosum.text.sentences import Sentences
 from centrosum.themes.assign import Assignment
@@ -44,13 +44,13 @@ class Coding:
 
     @property
     def uncoded(self) -> int:
-        return self.sentences.record_count - len(np.unique(self.pairs[0]))
+        return self.sentences.record_count - len(distinct(self.pairs[0]))
 
     @property
     def non_answers(self) -> int:
         """Records that hold nothing but non-answers, greetings and thanks."""
         says_something = self.assignment.themes[self.sentences.rows] != NON_ANSWER
-        return self.sentences.record_count - len(np.unique(self.sentences.records[says_something]))
+        return self.sentences.record_count - len(distinct(self.sentences.records[says_something]))
 
     def members(self, theme: int) -> Integers:
         """Its rows, best first."""
