@@ -1,4 +1,4 @@
-"""Real inputs whose statements are read. No decoder trains on any of them.
+"""Real inputs whose statements are read. The decoder learned its statements from none of them.
 
 The validation inputs fit the check and guide changes. The test inputs give the final figure.
 """
@@ -8,12 +8,13 @@ import json
 import os
 from pathlib import Path
 
-from centrosum.corpora import load_benchmark, sentences_of
+from centrosum.corpora import load_benchmark, load_sentences, sentences_of
 from centrosum.corpora.labelled import read_labelled
 
 DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
 # Their reviews come after those that the shipped decoder and the traits train on.
 LATE_REVIEWS = 8000
+RUN = 400
 GARMENTS = ("Dresses 1094", "Knits 862", "Jeans 1022", "Sweaters 936")
 
 
@@ -52,3 +53,7 @@ def inputs(split):
     for item in GARMENTS:
         texts = [review["text"] for review in reviews if review["item"] == item][:250]
         yield f"clothing {item}", "reviews of a garment", texts
+    # The decoder's pretraining saw these, though never as clusters.
+    sentences = list(load_sentences("product_reviews"))
+    for start in range(0, len(sentences), 2 * RUN):
+        yield f"products {start}", "sentences from reviews of gadgets", sentences[start:][:RUN]
