@@ -29,7 +29,7 @@ from centrosum.themes.measures import Measures
 from centrosum.themes.weights import Weights
 
 LABELLED = shipped("data", "check.tsv")
-COLUMNS = ("input", "cluster", "kind", "statement", "label", *Measures._fields)
+COLUMNS = ("input", "cluster", "kind", "text", "label", *Measures._fields)
 CLUSTERS, MEMBERS, PER_SHEET = 12, 10, 40
 TARGETS = {"usable": "u", "wrong": "bf"}
 

@@ -1,4 +1,6 @@
-# Trains checkpoints/default on one GPU. No benchmark's text is in it.
+# The shipped decoder's first stage, for one GPU. No benchmark's text is in it.
+objective: sentences
+output: checkpoints/pretrained
 vocab: open
 corpora:
   - {name: product_reviews, weight: 4, clean: true}

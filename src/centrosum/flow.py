@@ -18,7 +18,7 @@ from centrosum.themes.assign import Assignment, assign, mentions
 from centrosum.themes.cluster import Cluster, find_clusters
 from centrosum.themes.coding import Coding
 from centrosum.themes.space import Space
-from centrosum.themes.theme import NO_THEME, Theme
+from centrosum.themes.theme import Theme
 from centrosum.themes.weights import Weights
 
 _WORDS_PER_THEME = 4
@@ -61,13 +61,6 @@ class Flow:
     def matching(self, group: Clustered, query: str) -> Sentences:
         """A query is a theme with no side and no examples."""
         found = assign(group.space, group.clusters, [Theme(query)], sided=False)
-        space, weights = group.space, self.weights
-        cosines = space.cosines(space.all.vectors, self.encode([query])[0])
-        plainly = (cosines >= weights.query_plainly) | mentions(space.all.texts, query)
-        # Left alone, the nearest sentences draw in their neighbours, however far off they are.
-        rows = np.flatnonzero(found.themes == 0)
-        rows = rows[best_first(found.fits[rows])]
-        found.themes[rows[int(weights.query_spread * plainly.sum()) :]] = NO_THEME
         near = self._extended(group, found)[0].themes == 0
         return group.sentences.take(np.flatnonzero(near | mentions(group.sentences.texts, query)))
 

@@ -88,7 +88,6 @@ def test_no_cluster_holds_a_statement(written):
     assert found and not any(text.startswith("The ") for text in found)
 
 
-@pytest.mark.xfail(strict=True, reason="strays are drawn from the 60 rows on either side")
 def test_no_training_cluster_holds_a_comment_from_a_held_out_domain(written):
     barred = {comment for theme in held_out(written) for comment in theme.comments}
     assert not barred & cluster_members(toys.prepared(written))

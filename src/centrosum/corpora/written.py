@@ -1,6 +1,7 @@
 """Themes that come with their statement: the format of data/statements, or JSON Lines."""
 
 import gzip
+import hashlib
 import json
 import zlib
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from centrosum.errors import InputError
+from centrosum.text.tokens import words
 
 COMMENTS = 3
 _MOST_COMMENTS = 12
@@ -26,6 +28,29 @@ class WrittenTheme(NamedTuple):
         return zlib.crc32(self.domain.encode()) / 2**32 < share
 
 
+class StatedCluster(NamedTuple):
+    statement: str
+    members: tuple[int, ...]
+    """The `sentence_identity` of each."""
+
+
+def sentence_identity(text: str) -> int:
+    """Names a sentence without copying it."""
+    return int(hashlib.sha256(" ".join(words(text)).encode()).hexdigest()[:10], 16)
+
+
+def read_clusters(file: Path) -> list[StatedCluster]:
+    """Lines of `statement | another | identities`, as in data/clusters.txt."""
+    try:
+        return [
+            StatedCluster(statement, tuple(int(key, 16) for key in keys.split()))
+            for _, _, (*statements, keys) in _lines(file)
+            for statement in statements
+        ]
+    except (OSError, ValueError) as error:
+        raise InputError(f"{file}: cannot be read as clusters ({error})") from error
+
+
 def read_themes(path: Path) -> list[WrittenTheme]:
     files = sorted(path.glob("*.txt")) if path.is_dir() else [path]
     try:
@@ -41,17 +66,22 @@ def read_themes(path: Path) -> list[WrittenTheme]:
     return themes
 
 
-def _from_lines(file: Path) -> Iterator[WrittenTheme]:
+def _lines(file: Path) -> Iterator[tuple[str, int, list[str]]]:
+    """Each line's domain, number and fields."""
     domain = file.stem
     for number, line in enumerate(file.read_text("utf-8-sig").splitlines(), 1):
         if line.startswith("#"):
             domain = line.lstrip("# ").strip()
         elif line.strip():
-            fields = [field.strip() for field in line.split("|")]
-            if len(fields) not in (1 + COMMENTS, 3 + COMMENTS) or not all(fields):
-                raise ValueError(f"line {number} of {file.name} has {len(fields)} fields")
-            *tags, statement = fields[:-COMMENTS]
-            yield WrittenTheme(domain, statement, tuple(fields[-COMMENTS:]), *tags)
+            yield domain, number, [field.strip() for field in line.split("|")]
+
+
+def _from_lines(file: Path) -> Iterator[WrittenTheme]:
+    for domain, number, fields in _lines(file):
+        if len(fields) not in (1 + COMMENTS, 3 + COMMENTS) or not all(fields):
+            raise ValueError(f"line {number} of {file.name} has {len(fields)} fields")
+        *tags, statement = fields[:-COMMENTS]
+        yield WrittenTheme(domain, statement, tuple(fields[-COMMENTS:]), *tags)
 
 
 def _from_json(file: Path) -> Iterator[WrittenTheme]:

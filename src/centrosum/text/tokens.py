@@ -57,7 +57,10 @@ def detokenize(tokens: Iterable[str]) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
-    """Strip English inflection. Importing NLTK's stemmer would take longer than a summary."""
+    """Strip English inflection.
+
+    Not NLTK's: the shipped weights know these stems, and importing it takes longer than a summary.
+    """
     word = word.removesuffix("'s")
     if len(word) <= 3:
         return word

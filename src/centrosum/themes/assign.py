@@ -151,6 +151,13 @@ def _to_plain(
             centres[index] = unit(unit(found.places[rows].sum(axis=0)) + stated.own[index] / 2)
         mixed = (1 - weights.plain_drift) * direct + weights.plain_drift * found.places @ centres.T
         scores = np.where(scores > _BARRED, mixed, _BARRED)
+    # Left alone, the nearest sentences draw in their neighbours, however far off they all are.
+    nearest = scores.argmax(axis=1)
+    for index, text in enumerate(stated.texts):
+        rows = np.flatnonzero(nearest == index)
+        plainly = (cosines[:, index] >= weights.plainly_about) | mentions(found.texts, text)
+        kept = int(weights.plain_spread * plainly[rows].sum())
+        scores[rows[best_first(scores[rows, index])[kept:]]] = _BARRED
     return np.asarray(scores, np.float32)
 
 

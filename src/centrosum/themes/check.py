@@ -52,9 +52,10 @@ def candidates(
         for draft, placed in zip(some, each, strict=False):
             on_its_side = placed.traits.leaning[0] * cluster.leaning > -space.weights.other_side / 2
             is_borne_out = on_its_side and heard.bearers(placed) >= min(_SEVERAL, len(rows))
-            found[-1].append(
-                Candidate(placed, True, heard.measure(placed, draft.origin), is_borne_out)
-            )
+            measures = heard.measure(placed, draft.origin)
+            # A comparison that is turned round has the same words, and the same vector.
+            is_borne_out &= "than" not in draft.words or measures.in_order > 0
+            found[-1].append(Candidate(placed, True, measures, is_borne_out))
     return found
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem, words
 from centrosum.themes.space import Space
@@ -12,6 +13,7 @@ _IN_STATEMENT = 1.6
 _PHRASE_GAIN = 1.5
 _SHARED_BY_ALL = 0.8
 _TAKEN = 0.2
+_PARTICLES = ("in", "out", "up", "off")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -58,4 +60,8 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
         return score * (_TAKEN if roots in others else 1), spellings[phrase], phrase
 
     best = max(spellings, key=merit, default=words(statement)[:_LONGEST] or [statement[:20]])
-    return ("" if all(map(_UNSPACED.match, best)) else " ").join(best)
+    # A particle that usually follows is part of the name, as in "log in".
+    pairs = (pair for text in members for pair in pairwise([*words(text), ""]))
+    after = Counter(second for first, second in pairs if stem(first) == stem(best[-1]))
+    bound = [word for word in _PARTICLES if english and after[word] >= max(3, after.total() / 2)]
+    return ("" if all(map(_UNSPACED.match, best)) else " ").join([*best, *bound[:1]])

@@ -87,7 +87,7 @@ def _counterparts(space: Space, members: list[Integers], sides: list[Sentiment])
     )
     if not (praise and complaint):
         return {}
-    centres: Vectors = unit([space.all.own[rows].sum(axis=0) for rows in members])
+    centres: Vectors = unit([space.all.vectors[rows].sum(axis=0) for rows in members])
     cosines = (centres[praise] @ centres[complaint].T).ravel()
     paired: dict[int, int] = {}
     for option in best_first(cosines)[: np.count_nonzero(cosines >= space.weights.same_subject)]:

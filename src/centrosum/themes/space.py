@@ -66,6 +66,7 @@ class Space:
         traits = model.read(texts, vectors)
         self.stems = [frozenset(content_stems(text)) for text in texts]
         self.is_filler: Flags = traits.kind[:, FILLER] > weights.filler
+        self.is_filler |= [text.isdecimal() for text in texts]
         self.is_verdict: Flags = (traits.kind[:, VERDICT] > weights.verdict) & ~self.is_filler
         self.anchors: Integers = np.flatnonzero(~self.is_filler & ~self.is_verdict)[:ANCHORS]
         size = len(self.anchors)

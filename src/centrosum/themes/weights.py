@@ -6,18 +6,18 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Weights:
     # Placing sentences
-    turn: float = 0.5
+    turn: float = 0.7
     """How far vectors are turned by the learned map."""
-    wording: float = 0.55
+    wording: float = 0.7
     """The weight of shared rare words, beside a vector's 1."""
     centring_prior: float = 5.0
     """A group's mean counts as if so many zero vectors were in it, for a small group's sake."""
-    few: float = 40.0
+    few: float = 25.0
     """In a group of so many sentences, half of what they share is taken for their point."""
     query_centring: float = 0.4
     """How much of what a query's matches share is set aside. Most of it is their point."""
     centring: float = 1.0
-    opposition: float = 0.3
+    opposition: float = 0.4
     """What plain praise and plain complaint lose in likeness."""
     neighbour_share: float = 0.04
     most_neighbours: int = 10
@@ -43,7 +43,7 @@ class Weights:
     """How much less a sentence that makes no point counts towards choosing its theme."""
     same_point: float = 0.8
     """The likeness from which two statements repeat each other."""
-    same_subject: float = 0.5
+    same_subject: float = 0.68
     """The likeness from which a praise and a complaint are counterparts."""
 
     # Assignment
@@ -60,10 +60,10 @@ class Weights:
     plain_membership: float = 0.16
     query_membership: float = 0.24
     """Higher, since no other theme takes what is not the query's."""
-    query_plainly: float = 0.4
-    """The cosine from which a sentence is plainly about a query."""
-    query_spread: float = 2.0
-    """A query matches at most so many sentences for each that is plainly about it."""
+    plainly_about: float = 0.35
+    """The cosine from which a sentence is plainly about it."""
+    plain_spread: float = 2.0
+    """It takes at most so many sentences for each that is plainly about it."""
     plain_drift: float = 0.4
     """The weight of the members that it has found, beside that of its words."""
     plain_other_side: float = 0.6

@@ -41,6 +41,8 @@ class Corpus:
     """Keep only whole sentences without quotations, brackets or markup, each once."""
     written: Flag = False
     """It holds themes with their statements, as data/statements does."""
+    clusters: Flag = False
+    """It gives statements to clusters of the other corpora's sentences, as data/clusters.txt does."""
     sentences: Whole = Field(default=0, ge=0)
     """Read no more than so many; 0 for all."""
 
@@ -143,7 +145,7 @@ class TrainingConfig:
         values = _SCHEMA.dump_python(self, mode="json", exclude={*_FREE.split()})
         # Runs of format 1 recorded no such keys, and must still be known for the same run.
         for corpus in values["corpora"]:
-            for name in [name for name in ("written", "sentences") if not corpus[name]]:
+            for name in [name for name in ("written", "clusters", "sentences") if not corpus[name]]:
                 del corpus[name]
         return dict(values)
 
@@ -154,7 +156,11 @@ _SCHEMA = TypeAdapter(TrainingConfig)
 def load_config(file: str | Path | None = None, /, **overrides: Any) -> TrainingConfig:
     """`file` is a YAML file, or the name of one in configs/. `overrides` win over it."""
     given = {} if file is None else _read(_find(file))
-    values = _read(shipped("configs", "default.yaml")) | given
+    values = _read(shipped("configs", "default.yaml"))
+    asked = values | given | overrides
+    if asked["init"] is not None and asked["objective"] == "statements":
+        values |= _read(shipped("configs", "finetune.yaml"))
+    values |= given
     if "corpus" in overrides and "corpora" not in overrides:
         values["corpora"] = ()
     values |= overrides

@@ -1,7 +1,8 @@
 """The statement objective's examples: a target, and a cluster of sentences that make its point.
 
-Raw text gives them by self-encoding. Its most statement-like sentences are the targets, and each
-one's cluster is drawn from the sentences near it that are on its side.
+Written themes and stated clusters come with their targets. Raw text gives them by
+self-encoding: its most statement-like sentences are the targets, and each one's cluster is drawn
+from the sentences near it that are on its side.
 """
 
 import math
@@ -14,7 +15,7 @@ import numpy as np
 import torch
 
 from centrosum.arrays import Floats, Integers, Vectors, best_first, unit
-from centrosum.corpora.written import COMMENTS
+from centrosum.corpora.written import COMMENTS, sentence_identity
 from centrosum.decoder.members import FEATURES, MOST_MEMBERS, Forms, Members
 from centrosum.errors import InputError
 from centrosum.text.english import FIRST_PLURAL, FIRST_SINGULAR, SECOND_PERSON, is_dangling
@@ -38,8 +39,10 @@ _NEAR, _NEAR_WRITTEN = 0.45, 0.5
 _OTHER_SIDE = 0.7
 _OWN_SOURCE, _STRAYS = 0.2, 0.3
 _STRAYS_WITHIN = 60
-_COMMON_WORDS = 200
+_COMMON_WORDS = 240
 _DOMAIN_ROWS = 512
+_WRITTEN, _STATED = 1, 2
+_FEWEST_STATED = 6
 
 
 class _Mined(NamedTuple):
@@ -56,11 +59,15 @@ class Pairs:
         self._table, self._space, self._config = table, space, config
         self._forms = Forms(space.vocabulary.tokens)
         self._model = TraitModel.load(space.fingerprint.probes, english=True)
+        self._unseen = np.concatenate([np.arange(text.rows) < text.held_out for text in texts])
         identities, start = table.identities(), 0
         found: list[_Mined] = []
-        chosen, validation, written = [], [], []
+        chosen, validation, origins = [], [], []
         for text in texts:
-            blocks = [self._mine(text, *block) for block in _blocks(text, start)]
+            if text.members:
+                blocks = [_stated(text, start, texts)]
+            else:
+                blocks = [self._mine(text, *block) for block in _blocks(text, start)]
             targets = np.concatenate([block.targets for block in blocks])
             if text.written:
                 held_out = targets[targets < start + text.held_out]
@@ -70,10 +77,10 @@ class Pairs:
             found += blocks
             chosen.append(targets)
             validation.append(held_out[: 0 if text.generic else None])
-            written.append(np.full(len(targets), text.written))
+            origins.append(np.full(len(targets), _STATED if text.members else text.written))
             start += text.rows
 
-        self._targets, self._written = np.concatenate(chosen), np.concatenate(written)
+        self._targets, self._origins = np.concatenate(chosen), np.concatenate(origins)
         self._neighbours = np.concatenate([block.neighbours for block in found])
         held_out = np.concatenate(validation)
         self._neighbours[np.isin(self._neighbours, held_out)] = _NONE
@@ -183,7 +190,10 @@ class Pairs:
         index = np.searchsorted(self._targets, target)
         near = self._neighbours[index][self._neighbours[index] != _NONE]
         size = int(np.exp(random.uniform(np.log(2.5), np.log(MOST_MEMBERS + 1))))
-        if self._written[index]:
+        if self._origins[index] == _STATED:
+            # It has its own strays, and too few members would not show how broad it is.
+            return random.permutation(near)[: max(size, _FEWEST_STATED)]
+        if self._origins[index] == _WRITTEN:
             own = target + 1 + random.permutation(COMMENTS)[:size]
             near = near[(near < target) | (near > target + COMMENTS)]
         else:
@@ -192,8 +202,27 @@ class Pairs:
         strays = target + random.integers(-_STRAYS_WITHIN, _STRAYS_WITHIN, size=2 * len(rows) // 3)
         strays = strays[(random.random(len(strays)) < _STRAYS) & (strays >= 0)]
         strays = strays[strays < len(self._table.lengths)]
+        strays = strays[self._unseen[strays] == self._unseen[target]]
         places = np.searchsorted(self._targets, strays).clip(max=len(self._targets) - 1)
         return np.concatenate([rows, strays[self._targets[places] != strays]])[:MOST_MEMBERS]
+
+
+def _stated(text: Text, start: int, texts: Sequence[Text]) -> _Mined:
+    """Statements whose members are named, and found among the other corpora."""
+    sentences = [s for each in texts for shard in each.shards for s in shard.read()]
+    rows = {sentence_identity(s): row for row, s in reversed([*enumerate(sentences)])}
+    near = np.full((text.rows, _NEIGHBOURS), _NONE)
+    spread: set[tuple[int, str]] = set()
+    for index, members in enumerate(text.members):
+        found = [rows[key] for key in members if key in rows][:_NEIGHBOURS]
+        near[index, : len(found)] = found
+        said = {stem(word) for row in found for word in words(sentences[row])}
+        unsaid = (word for word in words(sentences[start + index]) if stem(word) not in said)
+        spread.update((index // (_DOMAIN_ROWS // 8), word) for word in unsaid)
+    kept = np.flatnonzero(near[:, 1] != _NONE)
+    if not len(kept):
+        raise InputError(f"{text.name}: its clusters' members are in none of the other corpora")
+    return _Mined(start + kept, near[kept], Counter(word for _, word in spread))
 
 
 def _blocks(text: Text, start: int) -> Iterator[tuple[int, list[Shard]]]:

@@ -47,6 +47,7 @@ class Text:
     shards: tuple[Shard, ...]
     written: bool = False
     held_out: int = 0
+    members: tuple[tuple[int, ...], ...] = ()
 
     @property
     def rows(self) -> int:
@@ -83,7 +84,8 @@ def _sharded(source: Source, config: TrainingConfig) -> Text:
             f"{corpus.name}: no sentence of up to {config.max_words} words to train on"
         )
     text = Text(corpus.name, corpus.split, source.generic, corpus.weight, shards)
-    return replace(text, written=corpus.written, held_out=source.held_out)
+    written = corpus.written or corpus.clusters
+    return replace(text, written=written, held_out=source.held_out, members=source.members)
 
 
 def _shards(sentences: Iterator[str]) -> Iterator[Shard]:
@@ -109,6 +111,8 @@ def count_words(texts: Sequence[Text]) -> Counter[str]:
 
 def within_reach(texts: Sequence[Text], examples: int) -> list[Text]:
     """Only as many shards as a run of so many `examples` can read, since encoding is slow."""
+    if any(text.members for text in texts):  # They may lie anywhere.
+        return list(texts)
     epochs = examples / sum(text.rows * text.weight for text in texts)
     reached = []
     for text in (text for text in texts if text.weight):

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sentences
-from centrosum.corpora.written import read_themes
+from centrosum.corpora.written import read_clusters, read_themes
 from centrosum.errors import InputError
 from centrosum.files import shipped
 from centrosum.readers import read_documents
@@ -33,6 +33,8 @@ class Source:
     """Added by `--data generic` or `--vocab generic`, and never validated on."""
     held_out: int = 0
     """Of written themes: how many of the first sentences are of held-out domains."""
+    members: tuple[tuple[int, ...], ...] = ()
+    """Of stated clusters: the identities of each statement's members."""
 
 
 def open_sources(config: TrainingConfig) -> list[Source]:
@@ -43,7 +45,7 @@ def open_sources(config: TrainingConfig) -> list[Source]:
     barred = {tuple(words(text)) for name in config.exclude for text in load_sentences(name)}
     return [
         source
-        if source.corpus.written
+        if source.corpus.written or source.members
         else replace(
             source, sentences=(s for s in source.sentences if tuple(words(s)) not in barred)
         )
@@ -77,8 +79,16 @@ def _papers(config: TrainingConfig) -> list[Source]:
     return []
 
 
+def corpus_path(corpus: Corpus) -> Path:
+    return Path(os.path.expandvars(corpus.name)).expanduser()
+
+
 def _open(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Source:
-    path = Path(os.path.expandvars(corpus.name)).expanduser()
+    path = corpus_path(corpus)
+    if corpus.clusters:
+        stated = read_clusters(path)
+        members = tuple(each.members for each in stated)
+        return Source(corpus, [each.statement for each in stated], members=members)
     if corpus.written:
         return _written(corpus, path, config.held_out)
     if corpus.name in BENCHMARKS or corpus.name in TEXT_CORPORA:

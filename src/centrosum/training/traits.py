@@ -3,7 +3,6 @@
 python -m centrosum.training.traits checkpoints/default/traits.safetensors
 """
 
-import hashlib
 import os
 import re
 import sys
@@ -20,7 +19,7 @@ from torch.nn import functional
 
 from centrosum.arrays import Vectors
 from centrosum.corpora import load_sentences
-from centrosum.corpora.written import WrittenTheme, read_themes
+from centrosum.corpora.written import WrittenTheme, read_themes, sentence_identity
 from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import fingerprint
@@ -65,17 +64,12 @@ class Example(NamedTuple):
     held_out: bool
 
 
-def text_key(text: str) -> str:
-    """Names a public sentence in a file of labels without copying it there."""
-    return hashlib.sha256(" ".join(words(text)).encode()).hexdigest()[:10]
-
-
 def _example(text: str, code: str, is_statement: int, source: str, held: bool | None) -> Example:
     found = (
         names.index(letter) if letter in names else _UNKNOWN
         for names, letter in zip((SIDES, KINDS, FORMS), code, strict=True)
     )
-    held = int(text_key(text), 16) / 16**10 < _HELD_OUT if held is None else held
+    held = sentence_identity(text) / 16**10 < _HELD_OUT if held is None else held
     return Example(text, (*found, is_statement), source, held)
 
 
@@ -95,7 +89,7 @@ def examples(themes: Sequence[WrittenTheme]) -> Iterator[Example]:
         yield _example(line[4:], line[:3], 0, "remarks", None)
     labels = dict(map(str.split, shipped("data", "traits.txt").read_text("utf-8").splitlines()))
     for text in _public_sentences():
-        if code := labels.pop(text_key(text), None):
+        if code := labels.pop(f"{sentence_identity(text):010x}", None):
             yield _example(text, code, _UNKNOWN if code[1:] == "pw" else 0, "real", None)
 
 
@@ -265,7 +259,7 @@ def build(target: Path, minilm: Encoder, multilingual: Encoder | None) -> None:
     models["words"] = fit(labelled, None, True).weights()
     if multilingual is not None:
         print("multilingual")
-        some = sorted(labelled, key=lambda e: (e.source == "synthetic", text_key(e.text)))
+        some = sorted(labelled, key=lambda e: (e.source == "synthetic", sentence_identity(e.text)))
         models["multilingual"] = fit(some[:_MULTILINGUAL_EXAMPLES], multilingual, False).weights()
         models["multilingual"]["probes"] = torch.from_numpy(fingerprint(multilingual).probes)
     stored = {
