@@ -1,8 +1,8 @@
 """Train the shipped recipe on part of the written themes, to see whether more of them will pay.
 
-    python benchmarks/data_curve.py train FOLDER [PRETRAINED]  # a checkpoint for each share
-    python benchmarks/blind_reading.py sheets SHEETS validation FOLDER/* checkpoints/default
-    python benchmarks/data_curve.py plot SHEETS                # once they are labelled
+python benchmarks/data_curve.py train FOLDER [PRETRAINED]  # a checkpoint for each share
+python benchmarks/blind_reading.py sheets SHEETS validation FOLDER/* checkpoints/default
+python benchmarks/data_curve.py plot SHEETS                # once they are labelled
 """
 
 import json
@@ -47,7 +47,9 @@ def plot(sheets):
     held_out = load_config("default").held_out
     everything = sum(not theme.is_held_out(held_out) for theme in read_themes(EVERYTHING))
     found = readings(sheets)
-    sizes = {name: int(name) if name.isdigit() else everything for name in found if name != "quotes"}
+    sizes = {
+        name: int(name) if name.isdigit() else everything for name in found if name != "quotes"
+    }
     names = sorted(sizes, key=sizes.get)
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()

@@ -108,7 +108,7 @@ def _locate(space: Space, themes: Sequence[Theme], sided: bool) -> _Located:
 
 
 def _adopt(space: Space, clusters: list[Cluster], themes: _Located, alike: Vectors) -> Vectors:
-    """Raise `alike` where a theme speaks for a whole cluster. The rest are each sentence's rivals."""
+    """Raise `alike` where a theme speaks for a whole cluster. The other clusters are rivals."""
     rival = np.full(len(space), _BARRED, np.float32)
     if not clusters:
         return rival

@@ -90,4 +90,6 @@ def chance(model: str, measures: Measures) -> float:
 def _fitted() -> dict[str, Floats]:
     stored = json.loads(FITTED.read_bytes())
     names = ("constant", *Measures._fields)
-    return {model: np.array([found[name] for name in names]) for model, found in stored.items()}
+    return {
+        model: np.array([found.get(name, 0) for name in names]) for model, found in stored.items()
+    }

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from centrosum.themes.traits import DANGLING, FILLER, QUESTION, STORY, VERDICT, 
 NEAR = 0.45
 _WITNESSES = 60
 _CLOSEST = 5
+_TAKES_A_SIDE = 0.2
 
 
 class Origin(NamedTuple):
@@ -56,6 +57,7 @@ class Measures(NamedTuple):
     rarest_word: float
     """The share of members that use its least used word."""
     mean_word: float
+    commonest_word: float
     unused_words: float
     together: float
     """The share of members that use its two rarest words together."""
@@ -63,6 +65,11 @@ class Measures(NamedTuple):
     """The share that put its content words in the same order."""
     echoed_pairs: float
     side_gap: float
+    allies: float
+    """The share of members on its side."""
+    opponents: float
+    both_sides: float
+    """How far it takes no side where the members take both."""
     question_gap: float
     verdict_gap: float
     negation_gap: float
@@ -123,7 +130,7 @@ class Witnesses:
         text, traits, model = placed.texts[0], placed.traits, self._space.model
         said = words(text)
         pairs, triples = phrases(said, lambda word: model.is_familiar([word]))
-        found = (
+        found: tuple[Any, ...] = (
             np.log(len(said) + 1),
             np.log(1 + sum(word not in STOP_WORDS for word in said)),
             traits.form[0, WHOLE],
@@ -151,18 +158,23 @@ class Witnesses:
         near = self._space.likeness(members.own, members.traits.leaning, placed.own, traits.leaning)
         cosines = self._space.cosines(members.vectors, placed.vectors[0])
         closest = np.argsort(-cosines, kind="stable")[:_CLOSEST]
-        found = (
+        leaning, sides = traits.leaning[0], members.traits.leaning
+        found: tuple[Any, ...] = (
             placed.own[0] @ cluster.centroid,
             np.mean(near >= NEAR),
             cosines.mean(),
             cosines[closest].mean(),
             np.sqrt(shares[rarest[0]]),
             shares.mean(),
+            shares.max(),
             len(roots) - len(used),
             np.sqrt(uses[rarest[:2]].all(axis=0).mean()),
             np.sqrt(in_order.mean(axis=1).min(initial=shares.max())),
             np.mean([self._pairs[pair] > 0 for pair in pairwise(said)] or [0]),
-            abs(traits.leaning[0] - cluster.leaning),
+            abs(leaning - cluster.leaning),
+            np.mean(leaning * sides > _TAKES_A_SIDE),
+            np.mean(leaning * sides < -_TAKES_A_SIDE),
+            (1 - abs(leaning)) * min(np.mean(side * sides > _TAKES_A_SIDE) for side in (1, -1)),
             abs(traits.side[0, QUESTION] - members.traits.side[:, QUESTION].mean()),
             abs(traits.kind[0, VERDICT] - cluster.is_verdict),
             abs(any(map(is_negation, said)) - self._negated[closest].mean()),

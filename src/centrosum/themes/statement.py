@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from centrosum.arrays import Integers, Vectors, best_first, unit
+from centrosum.arrays import Integers, Vectors, unit
 from centrosum.summary import Kind
 from centrosum.themes.cluster import Cluster
 from centrosum.themes.space import Space
@@ -34,11 +34,13 @@ class Statement:
 def quote_merits(space: Space, rows: Integers) -> Vectors:
     """How well each sentence would read alone on a slide, whatever it is about."""
     weights, traits = space.weights, space.all.traits.take(rows)
-    lengths = np.array([space.all.texts[row].count(" ") + 1 for row in rows.tolist()])
+    texts = [space.all.texts[row] for row in rows.tolist()]
+    lengths = np.array([text.count(" ") + 1 for text in texts])
     return np.asarray(
         weights.quote_whole * traits.form[:, WHOLE]
         + weights.quote_statement * np.log(traits.statement + 1e-3)
         - weights.quote_length * np.log(lengths.clip(8))
+        - weights.quote_case * np.array([text.isupper() or text.islower() for text in texts])
         - weights.quote_story * (traits.kind[:, STORY] + traits.kind[:, FILLER]),
         np.float32,
     )

@@ -82,6 +82,7 @@ class Weights:
     quote_whole: float = 0.35
     quote_statement: float = 0.02
     quote_length: float = 0.1
+    quote_case: float = 0.08
     quote_story: float = 0.2
 
     # How much more, or less, a sentence counts in a summary of so many words
@@ -109,6 +110,6 @@ class Weights:
     most_echo: float = 0.7
     """The greatest share of such words in one sentence."""
     most_news_echo: float = 0.45
-    """The same, for several documents on one story. No benchmark has such: it was set by reading."""
+    """The same, for several documents on one story. No benchmark has such: set by reading."""
     same_meaning: float = 0.83
     same_words: float = 0.75

@@ -42,7 +42,7 @@ class Corpus:
     written: Flag = False
     """It holds themes with their statements, as data/statements does."""
     clusters: Flag = False
-    """It gives statements to clusters of the other corpora's sentences, as data/clusters.txt does."""
+    """It states clusters of the other corpora's sentences, as data/clusters.txt does."""
     sentences: Whole = Field(default=0, ge=0)
     """Read no more than so many; 0 for all."""
 
