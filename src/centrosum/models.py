@@ -27,7 +27,7 @@ from centrosum.themes.traits import TraitModel
 Encode = Callable[[Sequence[str]], Vectors]
 
 _ENCODED_PER_REPORT = 1024
-_VIEWS = ((0.1, 4), (0.35, 5), (0.7, 8))
+_VIEWS = ((0.2, 5), (0.6, 10), (1.0, 16))
 """The nearest share of a cluster, and how many members are drawn from it."""
 _KEPT = 4
 
