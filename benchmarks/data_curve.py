@@ -16,12 +16,12 @@ from centrosum.files import cache_folder, shipped, write_text
 from centrosum.training.config import load_config
 from centrosum.training.run import train as run
 
-SHARES = (0.04, 0.12, 0.35)
+SHARES = (0.03, 0.1, 0.33)
 EVERYTHING = shipped("data", "statements")
 
 
 def train(folder, pretrained=None):
-    """Whole domains are left out, and the held-out ones are the same in every run."""
+    """Whole domains are left out, and as large a share of the stated clusters."""
     config = load_config("shipped", **({"init": pretrained} if pretrained else {}))
     for share in SHARES:
         themes = [
@@ -34,10 +34,14 @@ def train(folder, pretrained=None):
         file = cache_folder("curve") / f"{count}.txt"
         lines = (f"# {t.domain}\n{' | '.join((t.statement, *t.comments))}\n" for t in themes)
         write_text(file, "".join(lines))
-        corpora = (replace(config.corpora[0], name=str(file)), *config.corpora[1:])
-        steps = round(config.max_steps * share**0.5 / 2)
+        stated = shipped("data", "clusters.txt").read_text("utf-8").splitlines()
+        write_text(file.with_suffix(".clusters"), "\n".join(stated[:: round(1 / share)]))
+        names = (file, file.with_suffix(".clusters"))
+        parts = [replace(c, name=str(n)) for c, n in zip(config.corpora, names, strict=False)]
+        corpora = (*parts, *config.corpora[len(parts) :])
+        steps = round(config.max_steps * share**0.7)
         output = str(folder / str(count))
-        run(replace(config, corpora=corpora, max_steps=steps, validate_every=100, output=output))
+        run(replace(config, corpora=corpora, max_steps=steps, validate_every=steps, output=output))
 
 
 def plot(sheets):

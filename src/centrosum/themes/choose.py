@@ -8,7 +8,9 @@ import numpy as np
 from centrosum.arrays import Integers, best_first
 from centrosum.text.sentences import sentence_key
 from centrosum.text.tokens import content_stems
+from centrosum.themes.chances import has_a_point
 from centrosum.themes.cluster import Cluster
+from centrosum.themes.measures import of_cluster
 from centrosum.themes.space import Space
 from centrosum.themes.statement import Statement, quote_merits
 from centrosum.themes.theme import Theme
@@ -17,6 +19,7 @@ from centrosum.themes.traits import STORY
 MOST_THEMES = 20
 _FEWEST_THEMES = 3
 MANY_RECORDS = 60
+_SOME_RECORDS = 20
 _IN_ONE_STRATUM = 5
 _STRATUM_WEIGHT = 0.5
 
@@ -45,8 +48,10 @@ def ranked(
         stories = space.all.traits.kind[cluster.members, STORY].mean()
         shares.append(share * (1 - weights.story_cost * stories))
         sizes.append(len(records))
-    least = 2 + (len(everyone) >= MANY_RECORDS)
+    least = 2 + (len(everyone) >= _SOME_RECORDS)
     major = (np.array(sizes) >= least) & (np.array(shares) >= weights.least_share)
+    for index in np.flatnonzero(major):
+        major[index] = has_a_point(of_cluster(space, clusters[index])) >= weights.least_point
     order = best_first(np.array(shares) + major)
     return [clusters[index] for index in order if sizes[index] > 1], int(major.sum())
 

@@ -81,6 +81,18 @@ class Measures(NamedTuple):
     dispute: float
 
 
+def of_cluster(space: Space, cluster: Cluster) -> tuple[float, ...]:
+    """The last of the `Measures`."""
+    rows = cluster.core(1, _WITNESSES)
+    traits = space.all.traits.take(rows)
+    return (
+        float(np.log(len(cluster.members))),
+        float((space.all.own[rows] @ cluster.centroid).mean()),
+        float(traits.kind[:, [STORY, FILLER]].sum(axis=1).mean()),
+        float(traits.leaning.std()),
+    )
+
+
 class Witnesses:
     """An even sample of a cluster's members, taken apart into words."""
 
@@ -92,12 +104,7 @@ class Witnesses:
         self._places = [{stem(w): at for at, w in reversed([*enumerate(row)])} for row in said]
         self._negated = np.array([any(map(is_negation, row)) for row in said])
         self._pairs = Counter(pair for row in said for pair in {*pairwise(("^", *row, "$"))})
-        self._of_itself = (
-            float(np.log(len(cluster.members))),
-            float((members.own @ cluster.centroid).mean()),
-            float(members.traits.kind[:, [STORY, FILLER]].sum(axis=1).mean()),
-            float(members.traits.leaning.std()),
-        )
+        self._of_itself = of_cluster(space, cluster)
 
     def spelled(self, drafts: Sequence[Sequence[str]]) -> list[str]:
         """With the capitals that the members give each word, other than at a sentence's start."""

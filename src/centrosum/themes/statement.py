@@ -22,8 +22,6 @@ class Statement:
     kind: Kind
     own: Vectors
     cluster: Cluster
-    usable: float = 1.0
-    """The chance that it reads well, and that most of the cluster makes its point."""
 
     def as_theme(self, space: Space, merged: Sequence[Cluster] = ()) -> Theme:
         """`merged` are other clusters that make the same point."""

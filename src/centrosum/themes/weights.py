@@ -39,6 +39,8 @@ class Weights:
     """The cosine to the rest of its cluster below which a much repeated text stands alone."""
     least_share: float = 0.01
     """Of the records, for a theme where no length is given."""
+    least_point: float = 0.5
+    """The least chance that something usable can be said for such a theme."""
     story_cost: float = 0.8
     """How much less a sentence that makes no point counts towards choosing its theme."""
     same_point: float = 0.8
@@ -72,10 +74,10 @@ class Weights:
     most_wrong: float = 0.3
     """The greatest chance that it is broken or false."""
     most_surprise: float = 1.2
-    """The decoder's own, per token. It is what stops a decoder that has learned nothing."""
+    """The decoder's own, per token. The chances were fitted to no draft that had more."""
     wrong_cost: float = 1.0
     """That chance's weight, against the chance that a statement is usable."""
-    written_lead: float = 0.05
+    written_lead: float = 0.15
     """A written statement's head start over a quote."""
 
     # Quotes, by the share of a cosine that each is worth
