@@ -40,7 +40,10 @@ TARGETS = {"usable": "u", "wrong": "bf"}
 
 
 def sheets(folder, flow=None, every=1):
-    flow, random = flow or flow_maker(True)(Weights(least_point=0)), np.random.default_rng(0)
+    flow, random = (
+        flow or flow_maker(True)(Weights(least_point=0, least_cosine=0)),
+        np.random.default_rng(0),
+    )
     blocks, key = [], []
     for name, about, records in inputs("validation"):
         group = flow.cluster(as_records(records[::every]))
@@ -141,6 +144,7 @@ def fit():
     weights, decoded = Weights(), rows.kind == "decoded"
     for least_point, lead in product((0, 0.4, 0.5, 0.6), (-9, 0.05, 0.1, 0.15, 0.2)):
         merits = rows.usable - weights.wrong_cost * rows.wrong + lead * decoded
+        merits += weights.detail_gain * rows.centred
         allowed = merits[~decoded | (rows.wrong <= weights.most_wrong)]
         chosen = rows.loc[allowed.groupby(rows.cluster).idxmax()[clusters.point >= least_point]]
         shares = "  ".join(f"{letter} {np.mean(chosen.label == letter):.1%}" for letter in "unebf")

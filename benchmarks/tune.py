@@ -2,7 +2,8 @@
 
     python benchmarks/tune.py themes      # theme F1 and purity on the labelled groups
     python benchmarks/tune.py codebook    # F1 of a codebook of plain sentences
-    python benchmarks/tune.py words       # ROUGE under a ceiling on words
+    python benchmarks/tune.py words       # ROUGE of reviews, under a ceiling on words
+    python benchmarks/tune.py prose       # the same, of papers
 
 A change must gain MARGIN to be kept, since these sets are small. It reads CENTROSUM_DATA.
 """
@@ -11,7 +12,9 @@ import argparse
 import json
 import os
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 
@@ -34,13 +37,15 @@ from centrosum.themes.weights import Weights
 DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
 LABELLED = ("nhs", "banking77", "argkp")
 CEILINGS = {"opinosis": 18, "amazon": 65, "cmplg80": 110, str(DATA / "space.jsonl"): 75}
+REVIEWS = [name for name in CEILINGS if name != "cmplg80"]
 MARGIN = 0.15
 TUNED = {
     "themes": "wording opposition neighbour_share most_neighbours smoothing filler verdict linkage "
-    "crowd crowded_linkage least_share story_cost same_point membership adoption",
-    "codebook": "plain_membership plain_drift query_membership plain_other_side",
-    "words": "personal opinion brevity centrality announcing opening closing word_cost "
-    "central_word_gain well_placed_word_gain reach_gain flaw_cost prose_flaw_cost written_gain",
+    "crowd crowded_linkage least_share least_point least_cosine story_cost same_point membership adoption",
+    "codebook": "plain_membership plain_drift query_membership plainly_about plain_spread",
+    "words": "personal opinion brevity centrality word_cost central_word_gain reach_gain "
+    "flaw_cost personal_word_cost echo_cost most_echo written_gain",
+    "prose": "announcing opening closing well_placed_word_gain prose_flaw_cost",
 }
 
 
@@ -125,27 +130,40 @@ def codebook_measure(make_flow):
     return measure
 
 
-def words_measure(make_flow):
-    def clustered(topic):
-        documents = [Document(text, topic.id) for text in topic.documents]
-        return make_flow(Weights()).cluster(Sentences.split(documents, "en", topic.lines))
+def words_measure(make_flow, corpora=REVIEWS):
+    """Both modes at once, since they share the weights."""
 
-    corpora = {n: [(t, clustered(t)) for t in load_benchmark(n, "validation")] for n in CEILINGS}
+    def prepared(topic):
+        flow, documents = make_flow(Weights()), [Document(t, topic.id) for t in topic.documents]
+        group = flow.cluster(Sentences.split(documents, "en", topic.lines))
+        written = cache(lambda clusters: flow.models.write(group.space, clusters))
+        writing = SimpleNamespace(writer=True, write=lambda _, clusters: written(tuple(clusters)))
+        return topic, group, (writing, SimpleNamespace(writer=None))
 
-    def rouge(flow, topic, group, ceiling):
+    corpora = {n: [prepared(topic) for topic in load_benchmark(n, "validation")] for n in corpora}
+
+    def rouge(flow, topic, group, modes, ceiling):
         group.space.weights = flow.weights
-        text = "\n".join(theme.text for theme in flow.choose(group, Budget(ceiling))[0])
-        return [100 * rouge_n(text, topic.references, n).f for n in (1, 2)]
+        for models in modes:
+            themes = replace(flow, models=models).choose(group, Budget(ceiling))[0]
+            text = "\n".join(theme.text for theme in themes)
+            yield [100 * rouge_n(text, topic.references, n).f for n in (1, 2)]
 
     def measure(weights):
         flow = make_flow(weights)
-        means = [
-            np.mean([rouge(flow, *pair, CEILINGS[name]) for pair in pairs], axis=0)
-            for name, pairs in corpora.items()
-        ]
-        return np.sum(means) / len(means), "  ".join(f"{a:.1f} / {b:.1f}" for a, b in means)
+        means = np.array(
+            [
+                np.mean([[*rouge(flow, *each, CEILINGS[name])] for each in topics], axis=0)
+                for name, topics in corpora.items()
+            ]
+        ).reshape(-1, 2)
+        return means.sum(axis=1).mean(), "  ".join(f"{a:.1f} / {b:.1f}" for a, b in means)
 
     return measure
+
+
+def prose_measure(make_flow):
+    return words_measure(make_flow, ["cmplg80"])
 
 
 def climb(measure, names, step):

@@ -1,8 +1,8 @@
 # Changes the defaults when --init tunes a decoder on statements: a long, fast run would undo it.
-learning_rate: 0.0003
-warmup_steps: 20
-max_steps: 300
-validate_every: 50
+learning_rate: 0.0001
+warmup_steps: 10
+max_steps: 100
+validate_every: 20
+patience: 2
 dropout: 0.35
-statement_share: 0.05
 softmax_samples: 2048

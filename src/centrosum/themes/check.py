@@ -61,6 +61,7 @@ def statements(space: Space, cluster: Cluster, options: Sequence[Candidate]) -> 
         texts = [each.texts[0] for each in placed]
         usable, wrong = (chances(f"{kind} {name}", measures, texts) for name in ("usable", "wrong"))
         merits = usable - weights.wrong_cost * wrong + weights.written_lead * (kind == "decoded")
+        merits += [weights.detail_gain * each.centred for each in measures]
         for index, text in enumerate(texts):
             is_likely = measures[index].surprise <= weights.most_surprise
             if kind == "extracted" or (is_likely and wrong[index] <= weights.most_wrong):

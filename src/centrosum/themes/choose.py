@@ -20,6 +20,7 @@ MOST_THEMES = 20
 _FEWEST_THEMES = 3
 MANY_RECORDS = 60
 _SOME_RECORDS = 20
+_COMPARED = 8
 _IN_ONE_STRATUM = 5
 _STRATUM_WEIGHT = 0.5
 
@@ -51,9 +52,18 @@ def ranked(
     least = 2 + (len(everyone) >= _SOME_RECORDS)
     major = (np.array(sizes) >= least) & (np.array(shares) >= weights.least_share)
     for index in np.flatnonzero(major):
-        major[index] = has_a_point(of_cluster(space, clusters[index])) >= weights.least_point
+        major[index] = _makes_a_point(space, clusters[index])
     order = best_first(np.array(shares) + major)
     return [clusters[index] for index in order if sizes[index] > 1], int(major.sum())
+
+
+def _makes_a_point(space: Space, cluster: Cluster) -> bool:
+    """Leftovers gather too, for being unlike all the rest, so the encoder's own cosines count."""
+    vectors, weights = space.all.vectors[cluster.core(0.5, _COMPARED)], space.weights
+    cosines = space.cosines(vectors, vectors)[np.triu_indices(len(vectors), 1)]
+    if len(cosines) and not cluster.is_verdict and cosines.mean() < weights.least_cosine:
+        return False
+    return has_a_point(of_cluster(space, cluster)) >= weights.least_point
 
 
 def choose(

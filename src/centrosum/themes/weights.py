@@ -30,7 +30,7 @@ class Weights:
     """The probability from which a sentence is a bare verdict."""
 
     # Clusters, and the themes chosen from them
-    linkage: float = 0.55
+    linkage: float = 0.5
     """The mean likeness down to which clusters merge."""
     crowd: int = 17
     """While there are more major clusters than this, they merge down to `crowded_linkage`."""
@@ -41,6 +41,8 @@ class Weights:
     """Of the records, for a theme where no length is given."""
     least_point: float = 0.5
     """The least chance that something usable can be said for such a theme."""
+    least_cosine: float = 0.25
+    """The least mean cosine among its more central members."""
     story_cost: float = 0.8
     """How much less a sentence that makes no point counts towards choosing its theme."""
     same_point: float = 0.8
@@ -77,7 +79,9 @@ class Weights:
     """The decoder's own, per token. The chances were fitted to no draft that had more."""
     wrong_cost: float = 1.0
     """That chance's weight, against the chance that a statement is usable."""
-    written_lead: float = 0.15
+    detail_gain: float = 0.2
+    """The weight of its likeness to the centroid, since a vague statement is the safest."""
+    written_lead: float = 0.2
     """A written statement's head start over a quote."""
 
     # Quotes, by the share of a cosine that each is worth
@@ -99,8 +103,8 @@ class Weights:
     # Gains and costs in such a summary, in expected matches with a good one's words and pairs
     speaks_for: float = 0.5
     """The cosine to its centroid from which a quote stands for a whole cluster."""
-    word_cost: float = 0.14
-    central_word_gain: float = 0.15
+    word_cost: float = 0.196
+    central_word_gain: float = 0.09
     well_placed_word_gain: float = 0.08
     reach_gain: float = 0.15
     flaw_cost: float = 0.13
@@ -109,9 +113,9 @@ class Weights:
     written_gain: float = 0.5
     echo_cost: float = 0.1
     """For each content word that is used again."""
-    most_echo: float = 0.7
+    most_echo: float = 0.5
     """The greatest share of such words in one sentence."""
     most_news_echo: float = 0.45
     """The same, for several documents on one story. No benchmark has such: set by reading."""
-    same_meaning: float = 0.83
+    same_meaning: float = 0.76
     same_words: float = 0.75
