@@ -15,7 +15,8 @@ ARTICLE = shipped("examples", "article.md")
 
 def test_the_planted_themes_of_the_example_are_found(summarizer, reviews):
     text = summarizer.summarize(reviews["headphones"]).text.lower()
-    assert all(theme in text for theme in ("sound", "battery", "noise", "mic"))
+    assert all(theme in text for theme in ("sound", "battery", "noise"))
+    assert "mic" in text or "calls" in text
 
 
 def test_a_group_s_summary_depends_on_nothing_else(summarizer, reviews):

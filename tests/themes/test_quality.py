@@ -48,10 +48,11 @@ def test_a_theme_shown_alone_does_not_take_in_its_neighbours(labelled, summarize
             assert alone.documents == pytest.approx(same.documents, rel=0.1)
 
 
-def test_the_decoder_writes_a_good_share_of_the_statements(labelled):
-    summaries = [summary for name in FLOORS for _, summary in labelled[name, "abstractive"]]
-    kinds = [theme.kind for summary in summaries for theme in summary.sentences]
-    assert kinds.count("decoded") >= 0.35 * len(kinds)
+@pytest.mark.parametrize(("name", "least"), [("nhs", 0.5), ("banking77", 0.1), ("argkp", 0.03)])
+def test_the_decoder_writes_its_share_of_the_statements(labelled, name, least):
+    """Among questions and arguments, a quote is usually the better statement."""
+    kinds = [theme.kind for _, each in labelled[name, "abstractive"] for theme in each.sentences]
+    assert kinds.count("decoded") >= least * len(kinds)
 
 
 @pytest.mark.parametrize("mode", MODES)

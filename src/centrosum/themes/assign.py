@@ -42,6 +42,8 @@ class _Located(NamedTuple):
     examples: Placed
     owners: Integers
     centres: Vectors
+    vectors: Vectors
+    """The centres, in the encoder's own space."""
     leanings: Vectors
     is_verdict: Flags
     is_plain: Flags
@@ -63,6 +65,7 @@ def assign(
     alike = closeness(space, located.centres, located.leanings)
     alike[:, located.is_verdict] = _BARRED
     rival = _adopt(space, [c for c in clusters if not c.is_verdict], located, alike)
+    alike[space.cosines(space.all.vectors, located.vectors) < space.weights.stray] = _BARRED
     if len(plain := np.flatnonzero(located.is_plain & ~located.is_verdict)):
         least = space.weights.plain_membership if sided else space.weights.query_membership
         scores = _to_plain(space, located, plain, makes_a_point, least)
@@ -93,18 +96,21 @@ def _locate(space: Space, themes: Sequence[Theme], sided: bool) -> _Located:
     examples = space.place([text for theme in themes for text in theme.examples])
     owners = np.repeat(np.arange(len(themes)), [len(theme.examples) for theme in themes])
     centres, leanings = stated.own.copy(), stated.traits.leaning
-    verdicts = stated.traits.kind[:, VERDICT].copy()
+    verdicts, vectors = stated.traits.kind[:, VERDICT].copy(), stated.vectors.copy()
     for index in np.unique(owners):
         mine = examples.take(np.flatnonzero(owners == index))
         pull = space.weights.statement_pull * centres[index]
         # A lone text's place is half its neighbours', whose point it need not make.
         middle = mine.own[0] if len(mine.texts) == 1 else unit(mine.places.sum(axis=0))
         centres[index] = unit(middle + pull)
+        vectors[index] = unit(vectors[index] + mine.vectors.sum(axis=0))
         leanings[index] = mine.traits.leaning.mean()
         verdicts[index] = mine.traits.kind[:, VERDICT].mean()
     is_verdict = (verdicts > space.weights.verdict) & sided
     is_plain = np.array([not theme.examples for theme in themes])
-    return _Located(stated, examples, owners, centres, leanings * sided, is_verdict, is_plain)
+    return _Located(
+        stated, examples, owners, centres, vectors, leanings * sided, is_verdict, is_plain
+    )
 
 
 def _adopt(space: Space, clusters: list[Cluster], themes: _Located, alike: Vectors) -> Vectors:

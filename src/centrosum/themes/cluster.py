@@ -70,7 +70,16 @@ def _settled(space: Space, clusters: list[Cluster]) -> list[Cluster]:
     alike = closeness(space, centroids, np.array([c.leaning for c in clusters], np.float32))
     near = (alike.max(axis=1) >= space.weights.membership) & ~space.is_filler & ~space.is_verdict
     labels = np.where(near, alike.argmax(axis=1), -1)
-    return [gathered(space, np.flatnonzero(labels == label)) for label in np.unique(labels[near])]
+    found = (_without_strays(space, np.flatnonzero(labels == at)) for at in np.unique(labels[near]))
+    return [gathered(space, rows) for rows in found if len(rows)]
+
+
+def _without_strays(space: Space, rows: Integers) -> Integers:
+    """Its neighbours can draw a sentence to a cluster with which it has nothing in common."""
+    vectors = space.all.vectors[rows]
+    cosines = (vectors * unit(vectors.sum(axis=0) - vectors)).sum(axis=1)
+    least = space.weights.stray + (1 - space.weights.stray) * space.model.unrelated
+    return rows if len(rows) == 1 else rows[cosines >= least]
 
 
 def _broadened(space: Space, clusters: list[Cluster]) -> list[Cluster]:

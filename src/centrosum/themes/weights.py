@@ -53,6 +53,8 @@ class Weights:
     # Assignment
     membership: float = 0.5
     """The likeness from which a sentence belongs to a theme."""
+    stray: float = 0.2
+    """The encoder's own cosine to a theme, below which it never does."""
     statement_pull: float = 0.25
     """The weight of a theme's statement, beside its examples' 1."""
     other_side: float = 0.35
@@ -77,11 +79,11 @@ class Weights:
     """The greatest chance that it is broken or false."""
     most_surprise: float = 1.2
     """The decoder's own, per token. The chances were fitted to no draft that had more."""
-    wrong_cost: float = 1.0
+    wrong_cost: float = 2.0
     """That chance's weight, against the chance that a statement is usable."""
     detail_gain: float = 0.2
     """The weight of its likeness to the centroid, since a vague statement is the safest."""
-    written_lead: float = 0.2
+    written_lead: float = 0.3
     """A written statement's head start over a quote."""
 
     # Quotes, by the share of a cosine that each is worth
@@ -93,7 +95,7 @@ class Weights:
 
     # How much more, or less, a sentence counts in a summary of so many words
     personal: float = 0.4
-    opinion: float = 0.6
+    opinion: float = 0.24
     brevity: float = 0.6
     centrality: float = 1.8
     announcing: float = 4.0
