@@ -138,9 +138,10 @@ COLUMNS = {"shop": ["north", "south", "north"], "review": ["It is fine.", None, 
         ],
         lambda: needs.module("pandas").DataFrame(COLUMNS),
         lambda: needs.module("pandas").DataFrame(COLUMNS).convert_dtypes().set_index("shop"),
+        lambda: needs.module("pandas").DataFrame(COLUMNS).set_index("shop", drop=False),
         lambda: needs.module("datasets").Dataset.from_dict(COLUMNS),
     ],
-    ids=["columns", "records", "frame", "indexed frame", "dataset"],
+    ids=["columns", "records", "frame", "indexed frame", "index kept as a column", "dataset"],
 )
 def test_python_tables(build):
     documents = list(as_documents(build(), group_by="shop"))

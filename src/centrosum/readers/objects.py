@@ -71,7 +71,7 @@ def _items(data: Any) -> Iterable[Any]:
     # Whoever passes a frame has imported pandas; nobody else should pay for it.
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame):
-        frame = data.reset_index() if any(data.index.names) else data
+        frame = data.reset_index(allow_duplicates=True) if any(data.index.names) else data
         rows = frame.itertuples(index=False, name=None)
         return (dict(zip(frame.columns, row, strict=True)) for row in rows)
     if isinstance(data, Mapping):
