@@ -41,7 +41,8 @@ REVIEWS = [name for name in CEILINGS if name != "cmplg80"]
 MARGIN = 0.15
 TUNED = {
     "themes": "wording opposition neighbour_share most_neighbours smoothing filler verdict linkage "
-    "crowd crowded_linkage least_share least_point least_cosine story_cost same_point membership stray adoption",
+    "crowd crowded_linkage least_share least_point least_cosine story_cost same_point "
+    "membership stray adoption",
     "codebook": "plain_membership plain_drift query_membership plainly_about plain_spread",
     "words": "personal opinion brevity centrality word_cost central_word_gain reach_gain "
     "flaw_cost personal_word_cost echo_cost most_echo written_gain",

@@ -10,7 +10,7 @@ import pytest
 from training import toys
 
 from centrosum.arrays import unit
-from centrosum.corpora.written import WrittenTheme, read_themes
+from centrosum.corpora.written import WrittenTheme, read_themes, sentence_identity
 from centrosum.decoder.checkpoint import load_checkpoint
 from centrosum.decoder.runtime import Runtime
 from centrosum.decoder.statements import StatementWriter
@@ -91,6 +91,36 @@ def test_no_cluster_holds_a_statement(written):
 def test_no_training_cluster_holds_a_comment_from_a_held_out_domain(written):
     barred = {comment for theme in held_out(written) for comment in theme.comments}
     assert not barred & cluster_members(toys.prepared(written))
+
+
+def stated(tmp_path, clusters):
+    """Config keys for statements whose members are lines of another corpus."""
+    lines = (
+        f"{statement} | {' '.join(f'{sentence_identity(text):x}' for text in members)}"
+        for statement, members in clusters.items()
+    )
+    (tmp_path / "clusters.txt").write_text("\n".join(lines))
+    return {"name": tmp_path / "clusters.txt", "clusters": True}
+
+
+def test_a_stated_cluster_is_drawn_from_the_members_that_it_names(written, tmp_path):
+    clusters = {
+        f"Every {name} is poor.": {c.format(name, q) for c in COMMENTS for q in ("slow", "bright")}
+        for name in (thing(domain, 0) for domain in range(18))
+    }
+    data = toys.prepared(written | {"corpora": [*written["corpora"], stated(tmp_path, clusters)]})
+    text, draw = toys.text_of(data.texts), np.random.default_rng(0)
+    targets = [row for pool in data.pairs.pools for row in pool.rows if text[row] in clusters]
+    assert len(targets) > 10
+    for target in targets:
+        drawn = {text[row] for row in data.pairs.cluster(target, draw)}
+        assert len(drawn) > 1 and drawn <= clusters[text[target]]
+
+
+def test_stated_clusters_without_their_members_are_refused(written, tmp_path):
+    lost = stated(tmp_path, {"It is loud.": ["not in the text", "nor is this"]})
+    with pytest.raises(InputError, match="members are in none of the other corpora"):
+        toys.prepared(written | {"corpora": [*written["corpora"], lost]})
 
 
 RAW = {

@@ -14,7 +14,7 @@ from centrosum.files import explain
 _SUBCOMMANDS = {
     "summarize": "summarize files, with evidence",
     "train": "train a decoder",
-    "evaluate": "score summaries against references, or run an experiment grid",
+    "evaluate": "score summaries or themes on a benchmark, or run an experiment grid",
     "analyze": "study an encoder's vector space",
     "prepare": "fetch or build an encoder ahead of use",
 }

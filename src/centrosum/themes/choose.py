@@ -51,7 +51,7 @@ def ranked(
         sizes.append(len(records))
     least = 2 + (len(everyone) >= _SOME_RECORDS)
     major = (np.array(sizes) >= least) & (np.array(shares) >= weights.least_share)
-    for index in np.flatnonzero(major):
+    for index in np.flatnonzero(major).tolist():
         major[index] = _makes_a_point(space, clusters[index])
     order = best_first(np.array(shares) + major)
     return [clusters[index] for index in order if sizes[index] > 1], int(major.sum())

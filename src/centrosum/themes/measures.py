@@ -103,7 +103,9 @@ class Witnesses:
         said = [words(text) for text in members.texts]
         self._places = [{stem(w): at for at, w in reversed([*enumerate(row)])} for row in said]
         self._negated = np.array([any(map(is_negation, row)) for row in said])
-        self._pairs = Counter(pair for row in said for pair in {*pairwise(("^", *row, "$"))})
+        self._pairs = Counter[tuple[str, ...]](
+            pair for row in said for pair in {*pairwise(("^", *row, "$"))}
+        )
         self._of_itself = of_cluster(space, cluster)
 
     def spelled(self, drafts: Sequence[Sequence[str]]) -> list[str]:
@@ -148,7 +150,7 @@ class Witnesses:
             any(word[0].isupper() and len(word) > 1 for word in text.split()[1:]),
             "and" in said or "but" in said or "," in text,
             sum(not (self._pairs[pair] or model.is_familiar(pair)) for pair in pairs),
-            np.mean([not model.is_familiar(triple) for triple in triples] or [1]),
+            np.mean([not model.is_familiar(triple) for triple in triples] or [True]),
         )
         return [float(value) for value in found]
 
@@ -177,7 +179,7 @@ class Witnesses:
             len(roots) - len(used),
             np.sqrt(uses[rarest[:2]].all(axis=0).mean()),
             np.sqrt(in_order.mean(axis=1).min(initial=shares.max())),
-            np.mean([self._pairs[pair] > 0 for pair in pairwise(said)] or [0]),
+            np.mean([self._pairs[pair] > 0 for pair in pairwise(said)] or [False]),
             abs(leaning - cluster.leaning),
             np.mean(leaning * sides > _TAKES_A_SIDE),
             np.mean(leaning * sides < -_TAKES_A_SIDE),
