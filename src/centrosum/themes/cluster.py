@@ -77,7 +77,8 @@ def _settled(space: Space, clusters: list[Cluster]) -> list[Cluster]:
 def _without_strays(space: Space, rows: Integers) -> Integers:
     """Its neighbours can draw a sentence to a cluster with which it has nothing in common."""
     vectors = space.all.vectors[rows]
-    cosines = (vectors * unit(vectors.sum(axis=0) - vectors)).sum(axis=1)
+    others = np.sqrt(space.writers[rows], dtype=np.float32) @ vectors - vectors
+    cosines = (vectors * unit(others)).sum(axis=1)
     least = space.weights.stray + (1 - space.weights.stray) * space.model.unrelated
     return rows if len(rows) == 1 else rows[cosines >= least]
 
