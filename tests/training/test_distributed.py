@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import pytorch_lightning as pl
 import slurm
+from pytorch_lightning.utilities import rank_zero_only
 from training import toys
 from training.ranks import launch
 
@@ -120,6 +121,7 @@ def test_srun_s_tasks_are_the_ranks(tmp_path, variables):
 def test_tasks_that_do_not_match_the_flags_are_refused(
     tmp_path, monkeypatch, devices, placed, message
 ):
+    monkeypatch.setattr(rank_zero_only, "rank", 0)  # Lightning would leave later tests at rank 1.
     slurm.enter(monkeypatch, slurm.step(1, 2, JOB_NAME="bash", STEP_TASKS_PER_NODE=placed))
     with pytest.raises(InputError, match=message):
         toys.run(toys.settings(tmp_path, devices=devices))
