@@ -142,14 +142,16 @@ def fit():
     write_text(chances.FITTED, "{\n" + ",\n".join(lines) + "\n}\n")
 
     weights, decoded = Weights(), rows.kind == "decoded"
-    for least_point, lead in product((0, 0.4, 0.5, 0.6), (-9, 0.05, 0.1, 0.15, 0.2)):
+    for least_point, detail, lead in product((0, 0.5), (0.2, 1, 2), (-9, 0.3, 0.5, 0.7)):
         merits = rows.usable - weights.wrong_cost * rows.wrong + lead * decoded
-        merits += weights.detail_gain * rows.centred
-        allowed = merits[~decoded | (rows.wrong <= weights.most_wrong)]
+        merits += detail * rows.centred
+        passes = (rows.wrong <= weights.most_wrong) & (rows.surprise <= weights.most_surprise)
+        allowed = merits[~decoded | passes]
         chosen = rows.loc[allowed.groupby(rows.cluster).idxmax()[clusters.point >= least_point]]
         shares = "  ".join(f"{letter} {np.mean(chosen.label == letter):.1%}" for letter in "unebf")
         written = f"{np.mean(chosen.kind == 'decoded'):.0%} of {len(chosen)} decoded"
-        print(f"least_point {least_point:.1f}, written_lead {lead:5.2f}: {written}  {shares}")
+        tried = f"least_point {least_point:.1f}, detail_gain {detail:.1f}, written_lead {lead:4.1f}"
+        print(f"{tried}: {written}  {shares}")
 
 
 if __name__ == "__main__":

@@ -81,9 +81,9 @@ class Weights:
     """The decoder's own, per token. The chances were fitted to no draft that had more."""
     wrong_cost: float = 2.0
     """That chance's weight, against the chance that a statement is usable."""
-    detail_gain: float = 0.2
+    detail_gain: float = 1.0
     """The weight of its likeness to the centroid, since a vague statement is the safest."""
-    written_lead: float = 0.3
+    written_lead: float = 0.5
     """A written statement's head start over a quote."""
 
     # Quotes, by the share of a cosine that each is worth
