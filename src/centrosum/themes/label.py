@@ -9,7 +9,7 @@ from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem, words
 from centrosum.themes.space import Space
 
 _LONGEST = 3
-_IN_STATEMENT = 1.6
+_IN_STATEMENT = 8.0
 _PHRASE_GAIN = 1.5
 _SHARED_BY_ALL = 0.8
 _TAKEN = 0.2

@@ -6,7 +6,7 @@ import numpy as np
 
 from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.summary import Evidence, MapPoint, Sentiment, Summary, SummarySentence
-from centrosum.themes.cluster import PASTED, PASTED_SHARE
+from centrosum.themes.cluster import PASTED, PASTED_SHARE, PLAIN_LEANING
 from centrosum.themes.coding import Coding
 from centrosum.themes.label import label
 from centrosum.themes.space import Space
@@ -72,10 +72,13 @@ def _evidence(coding: Coding, rows: Integers) -> tuple[Evidence, ...]:
 
 def _sentiment(space: Space, rows: Integers) -> Sentiment:
     side = space.all.traits.side[rows].sum(axis=0) / max(len(rows), 1)
-    praise, complaint = side[PRAISE], side[COMPLAINT] + side[REQUEST] / 2
-    if praise + complaint + side[MIXED] < _TAKES_A_SIDE or not space.model.weights:
+    judging = side[[PRAISE, COMPLAINT, MIXED]].sum() + side[REQUEST] / 2
+    if judging < _TAKES_A_SIDE or not space.model.weights:
         return "neutral"
-    if max(praise, complaint) < _CLEARLY * (praise + complaint):
+    # Votes, since a sum of unsure chances drifts towards an even split.
+    leanings = space.all.traits.leaning[rows]
+    praise, complaint = (np.count_nonzero(sign * leanings > PLAIN_LEANING) for sign in (1, -1))
+    if praise == complaint or max(praise, complaint) < _CLEARLY * (praise + complaint):
         return "mixed"
     return "positive" if praise > complaint else "negative"
 
