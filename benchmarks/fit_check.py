@@ -142,8 +142,9 @@ def fit():
     write_text(chances.FITTED, "{\n" + ",\n".join(lines) + "\n}\n")
 
     weights, decoded = Weights(), rows.kind == "decoded"
-    for least_point, detail, lead in product((0, 0.5), (0.2, 1, 2), (-9, 0.3, 0.5, 0.7)):
-        merits = rows.usable - weights.wrong_cost * rows.wrong + lead * decoded
+    leading = decoded / (1 + weights.quotable / np.exp(rows["size"]))
+    for least_point, detail, lead in product((0, 0.5), (0.2, 1, 2), (-9, 0.4, 0.6, 0.8)):
+        merits = rows.usable - weights.wrong_cost * rows.wrong + lead * leading
         merits += detail * rows.centred
         passes = (rows.wrong <= weights.most_wrong) & (rows.surprise <= weights.most_surprise)
         allowed = merits[~decoded | passes]

@@ -56,11 +56,12 @@ def candidates(
 def statements(space: Space, cluster: Cluster, options: Sequence[Candidate]) -> list[Statement]:
     """Those that may stand, best first. There is always a quote among them."""
     weights, scored = space.weights, []
+    lead = weights.written_lead * len(cluster.members) / (len(cluster.members) + weights.quotable)
     for kind in dict.fromkeys(option.kind for option in options):
         placed, _, measures = zip(*(each for each in options if each.kind == kind), strict=True)
         texts = [each.texts[0] for each in placed]
         usable, wrong = (chances(f"{kind} {name}", measures, texts) for name in ("usable", "wrong"))
-        merits = usable - weights.wrong_cost * wrong + weights.written_lead * (kind == "decoded")
+        merits = usable - weights.wrong_cost * wrong + lead * (kind == "decoded")
         merits += [weights.detail_gain * each.centred for each in measures]
         for index, text in enumerate(texts):
             is_likely = measures[index].surprise <= weights.most_surprise

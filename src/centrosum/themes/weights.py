@@ -83,8 +83,10 @@ class Weights:
     """That chance's weight, against the chance that a statement is usable."""
     detail_gain: float = 1.0
     """The weight of its likeness to the centroid, since a vague statement is the safest."""
-    written_lead: float = 0.5
+    written_lead: float = 0.6
     """A written statement's head start over a quote."""
+    quotable: float = 4.0
+    """In a cluster of so many it is halved, since a quote can speak for a few."""
 
     # Quotes, by the share of a cosine that each is worth
     quote_whole: float = 0.35
