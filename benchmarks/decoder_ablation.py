@@ -43,7 +43,7 @@ def decoded_share(summaries):
 def measure(summarizer):
     themes = [summarizer.summarize(records) for _, _, records in inputs("validation")]
     topics = load_benchmark("opinosis", "validation")
-    briefs = [summarizer.summarize(list(t.documents), lines=t.lines, words=WORDS) for t in topics]
+    briefs = [summarizer.summarize("\n".join(t.documents), lines=True, words=WORDS) for t in topics]
     pairs = list(zip(briefs, topics, strict=True))
     rouge = (np.mean([rouge_n(s.text, t.references, n).f for s, t in pairs]) for n in (1, 2))
     return decoded_share(themes), decoded_share(briefs), " / ".join(f"{100 * f:.1f}" for f in rouge)

@@ -100,3 +100,11 @@ def test_average_linkage_agrees_with_scipy(size, least, seed):
 )
 def test_average_linkage_ends_where_all_tie(size, likeness, clusters):
     assert len(set(average_linkage(np.full((size, size), likeness, np.float32), 0.5))) == clusters
+
+
+def test_one_praise_in_other_words_does_not_fill_the_ceiling(summarizer):
+    openings = ["The battery life is", "Battery life on this is", "The long battery life is"]
+    praise = [f"{start} {word}." for start in openings for word in ("great", "awesome", "superb")]
+    others = ["The keyboard is cramped.", "The keys are too small.", "It has a cramped keyboard."]
+    lines = [each.text for each in summarizer.summarize(praise + others, words=40).sentences]
+    assert sum("battery" in line.lower() for line in lines) == 1, lines

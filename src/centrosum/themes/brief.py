@@ -112,7 +112,8 @@ class Brief:
             for gist in self._gists
         ]
         cosines = space.cosines(placed.vectors, placed.vectors[pick])
-        alike = (cosines > weights.same_meaning) | (np.array(shared) > weights.same_words)
+        most = weights.same_prose_meaning if self._prose else weights.same_meaning
+        alike = (cosines > most) | (np.array(shared) > weights.same_words)
         if self._prose:
             return np.asarray(alike)
         opposed = placed.traits.leaning * placed.traits.leaning[pick] < -weights.other_side / 2

@@ -114,12 +114,14 @@ class Weights:
     flaw_cost: float = 0.13
     prose_flaw_cost: float = 0.35
     personal_word_cost: float = 0.45
-    written_gain: float = 0.5
+    written_gain: float = 0.3
     echo_cost: float = 0.1
     """For each content word that is used again."""
     most_echo: float = 0.5
     """The greatest share of such words in one sentence."""
     most_news_echo: float = 0.45
     """The same, for several documents on one story. No benchmark has such: set by reading."""
-    same_meaning: float = 0.76
+    same_meaning: float = 0.6
+    """The cosine from which two sentences on one side make one point."""
+    same_prose_meaning: float = 0.76
     same_words: float = 0.75
