@@ -51,9 +51,7 @@ def plot(sheets):
     held_out = load_config("default").held_out
     everything = sum(not theme.is_held_out(held_out) for theme in read_themes(EVERYTHING))
     found = readings(sheets)
-    sizes = {
-        name: int(name) if name.isdigit() else everything for name in found if name != "quotes"
-    }
+    sizes = {name: int(name) for name in found if name.isdigit()} | {"default": everything}
     names = sorted(sizes, key=sizes.get)
     figure = Figure(figsize=(6, 4), layout="constrained")
     axes = figure.subplots()
