@@ -124,8 +124,11 @@ def hundred():
 
 
 def two_thousand():
-    cost = ours(2000, EXTRACTIVE, 3)
-    show("2,000 sentences, extractive", cost, "the recipe", peer("recipe", 2000), 2.5)
+    """They take turns, since a shared machine's speed drifts by more than this row's margin."""
+    commands = [*OURS, *EXTRACTIVE.split(), table(2000)], [*PEER, "recipe", table(2000)]
+    turns = [[measured(command, None) for command in commands] for _ in range(5)]
+    cost, other = (sorted(costs)[2] for costs in zip(*turns, strict=True))
+    show("2,000 sentences, extractive", cost, "the recipe", other, 2.5)
 
 
 def coded():

@@ -24,7 +24,7 @@ _CHECKSUMS = {
 _TABLE_OFFSET, _TABLE_SHAPE = 121_196, (30_522, 384)
 _MAX_PIECES = 256
 # In int8 a whole batch shares one scale, so any neighbour would change a vector.
-_PIECES_PER_BATCH = {"onnx": 384, "onnx-int8": 1, "onnx-cuda": 32_768}
+_PIECES_PER_BATCH = {"onnx": 768, "onnx-int8": 1, "onnx-cuda": 32_768}
 
 
 def _file(name: str) -> Path:

@@ -40,13 +40,14 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
     english = "subjects" in space.model.weights
     spellings = Counter(p for text in (statement, *members) for p in {*_phrases(text, english)})
     users: Counter[tuple[str, ...]] = Counter()
+    stems = {phrase: tuple(map(stem, phrase)) for phrase in spellings}
     for phrase, count in spellings.items():
-        users[tuple(map(stem, phrase))] += count
+        users[stems[phrase]] += count
     stated = {*map(stem, words(statement))}
     others = {tuple(map(stem, words(name))) for name in taken}
 
     def merit(phrase: tuple[str, ...]) -> tuple[float, int, tuple[str, ...]]:
-        roots = tuple(map(stem, phrase))
+        roots = stems[phrase]
         content = [stem(word) for word in phrase if not _is_small(word, english)]
         share = users[roots] / (1 + len(members))
         elsewhere = max(0, min(space.uses[root] for root in content) - users[roots]) / len(space)
@@ -59,7 +60,10 @@ def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[
         score *= _IN_STATEMENT if stated.issuperset(roots) else 1
         return score * (_TAKEN if roots in others else 1), spellings[phrase], phrase
 
-    best = max(spellings, key=merit, default=words(statement)[:_LONGEST] or [statement[:20]])
+    # What one member alone says names no theme, and most phrases are such.
+    shared = [p for p, roots in stems.items() if users[roots] > 1 or stated.issuperset(roots)]
+    fallback = words(statement)[:_LONGEST] or [statement[:20]]
+    best = max(shared or spellings, key=merit, default=fallback)
     # A particle that usually follows is part of the name, as in "log in".
     pairs = (pair for text in members for pair in pairwise([*words(text), ""]))
     after = Counter(second for first, second in pairs if stem(first) == stem(best[-1]))
