@@ -130,6 +130,12 @@ def test_pasted_copies_do_not_swell_another_point_on_their_subject(summarizer):
     assert (summary.sentences[0].text, members(summary.sentences[0])) == (smoke, {smoke})
 
 
+def test_a_pasted_text_of_several_sentences_is_noted_once_a_theme(summarizer):
+    pasted = "The room smelled of smoke. Our room really smelled of smoke."
+    (note,) = summarizer.summarize(EVERYTHING + [pasted] * 50).notes
+    assert note.startswith("theme 1: 50 of its 50 records")
+
+
 def test_there_is_no_note_without_cause(summary):
     assert summary.notes == () and not summary.support_estimated
 

@@ -51,7 +51,7 @@ class Job:
         self._check_groups()
         self.products.check_limits(self._all_groups, *self._splitting)
         for note in self.groups[0][1].notes if self.rank.number == 0 else ():
-            logger.warning("%s", note)
+            logger.info("%s", note)
         if target is not None and not is_device(target):
             wrote = self._to_file(target.resolve() if target.is_symlink() else target)
         elif wrote := self.rank.number == 0:

@@ -103,7 +103,9 @@ def _counterparts(space: Space, members: list[Integers], sides: list[Sentiment])
 def _pasted(coding: Coding, members: list[Integers]) -> Iterator[str]:
     writers, texts = coding.sentences.writers, coding.sentences.texts
     for name, rows, size in zip(coding.ids, members, coding.documents, strict=True):
-        for row in rows[writers[rows] >= max(PASTED, PASTED_SHARE * size)]:
+        # A pasted text of several sentences is told of once.
+        if writers[rows].max(initial=0) >= max(PASTED, PASTED_SHARE * size):
+            row = rows[writers[rows].argmax()]
             share = f"{writers[row]:,} of its {size:,} records"
             yield f"theme {name}: {share} repeat one text, '{texts[row][:60]}'"
 
