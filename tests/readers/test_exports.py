@@ -103,6 +103,11 @@ def test_error_values_are_counted_as_no_text(read, caplog, name):
     assert "no text in 'text' for 3 of 6 records" in caplog.text
 
 
+def test_cells_without_a_word_are_counted_as_no_text(read, caplog):
+    read("a.csv", saved("a.csv", [["id", "text"], *enumerate([*ANSWERS, ".", "👍", "5"])]))
+    assert "no text in 'text' for 2 of 6 records" in caplog.text
+
+
 def test_a_merged_group_covers_its_rows_and_a_merged_text_counts_once(read):
     def merge(sheet):
         for cells in ("A1:C1", "A3:A4", "A5:A6", "C5:C6"):

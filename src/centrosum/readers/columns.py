@@ -99,6 +99,8 @@ class Table:
             self._empty += 1
             if not keep:
                 return []
+        elif not any(map(str.isalnum, text)):  # A full stop or an emoji makes no sentence.
+            self._empty += 1
         group = None if self._group_at is None else self._group(_at(row, self._group_at))
         record = Record(self.names, tuple(cells), self._questions) if keep else None
         speaker = "" if self._speaker_at is None else whole(_at(row, self._speaker_at).strip())
