@@ -125,6 +125,28 @@ def test_workers_end_with_a_killed_job_and_write_what_one_process_does(minilm, t
     assert (tmp_path / "1.csv").read_bytes() == (tmp_path / "2.csv").read_bytes()
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="looks for the workers in /proc")
+def test_ctrl_c_while_workers_start_gives_one_line(minilm, table):
+    def has_workers_and_listens(process):
+        count, status = len(children(process)), Path(f"/proc/{process.pid}/status").read_text()
+        ignored = int(re.search(r"SigIgn:\s*(\w+)", status)[1], 16)
+        return count >= 4 and not ignored & 1 << (signal.SIGINT - 1)
+
+    with subprocess.Popen(
+        [sys.executable, "-m", "centrosum", "summarize", table, "--group-by", "product"],
+        env=os.environ | {"OMP_NUM_THREADS": "2"},
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as job:
+        while job.poll() is None and not has_workers_and_listens(job):
+            time.sleep(0.01)
+        time.sleep(0.15)  # The workers' interpreters are up, and importing.
+        os.killpg(job.pid, signal.SIGINT)
+        _, said = job.communicate(timeout=60)
+    assert (job.returncode, said) == (130, b"centrosum: error: interrupted\n")
+
+
 def test_the_dask_recipe_survives_a_killed_worker(minilm, rows, tmp_path):
     needs.module("distributed")
     pandas = needs.module("pandas")

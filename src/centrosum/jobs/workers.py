@@ -6,6 +6,7 @@ import threading
 import time
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
@@ -61,7 +62,8 @@ class Work:
                 initializer=_follow,
                 initargs=(os.getpid(),),
             )
-            done = pool(delayed(_listed)(self, some) for some in _tasks(groups, count))
+            with _deaf_to_ctrl_c():
+                done = pool(delayed(_listed)(self, some) for some in _tasks(groups, count))
         try:
             for (_, table), found in zip(groups, chain.from_iterable(done), strict=True):
                 if isinstance(found, Summary) and isinstance(found.coded, Coded):
@@ -83,6 +85,19 @@ def _tasks(groups: Sequence[Group], workers: int) -> Iterator[Sequence[Group]]:
 
 def _listed(work: Work, groups: Sequence[Group]) -> list[Summary | InputError]:
     return list(work.here(groups))
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile inherit it, which covers their imports, before `_follow`."""
+    if threading.current_thread() is not threading.main_thread():  # Only that one may set it.
+        yield
+        return
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _follow(parent: int) -> None:
