@@ -56,7 +56,7 @@ def test_a_file_without_text_is_named_among_others(tmp_path, caplog):
         b"It is fine, I think.",
         b'id,review\n1,"It is fine, I think."\n',
         b'{"id": 1, "text": "It is fine, I think."}\n',
-        gzip.compress(b"# Verdict\nIt is fine, I think."),
+        gzip.compress(b"# Verdict\nIt is fine, I think.", mtime=0),
     ],
 )
 def test_standard_input_is_recognised_by_its_content(monkeypatch, data):
@@ -83,7 +83,7 @@ def test_prose_is_not_mistaken_for_a_table(read, text):
     [
         ("a.txt", bytes(range(256)) * 4, "binary data"),
         ("a.txt", "Cut short".encode("utf-16")[:-1], "damaged UTF-16"),
-        ("a.txt.gz", gzip.compress(b"Some text. " * 99)[:-12], "damaged gzip"),
+        ("a.txt.gz", gzip.compress(b"Some text. " * 99, mtime=0)[:-12], "damaged gzip"),
         ("a.xls", b"\xd0\xcf\x11\xe0" + bytes(99), "save it as DOCX or XLSX"),
         ("a.zip", zipped(a="Text."), "unpack"),
         ("a.xlsx", zipped(a="Text."), "damaged XLSX"),

@@ -192,7 +192,7 @@ def test_written_themes_are_read_from_lines_and_from_json(tmp_path):
         ("a.jsonl", b'{"topic": "tents", "statement": "Zips jam."}', "line 1: .*'comments'"),
         ("a.jsonl", b'{"topic": "t", "statement": "Zips jam.", "comments": "abc"}', "line 1: "),
         ("a.jsonl", b'{"topic": "t", "statement": 4, "comments": ["a", "b", "c"]}', "line 1: "),
-        ("a.jsonl.gz", gzip.compress(b"{}" * 99)[:-9], "a.jsonl.gz"),
+        ("a.jsonl.gz", gzip.compress(b"{}" * 99, mtime=0)[:-9], "a.jsonl.gz"),
     ],
     ids=["fields", "empty", "key", "comments", "statement", "cut short"],
 )
