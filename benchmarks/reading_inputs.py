@@ -1,59 +1,71 @@
-"""Real inputs whose statements are read. The decoder learned its statements from none of them.
+"""Real inputs whose summaries are read blind. No model was trained on any of them.
 
-The validation inputs fit the check and guide changes. The test inputs give the final figure.
+The validation inputs guide changes and fit the check. The test inputs give the final figure.
 """
 
+import csv
 import gzip
 import json
 import os
 from pathlib import Path
 
-from centrosum.corpora import load_benchmark, load_sentences, sentences_of
+from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.corpora.labelled import read_labelled
 
 DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
-# Their reviews come after those that the shipped decoder and the traits train on.
-LATE_REVIEWS = 8000
-RUN = 400
-GARMENTS = ("Dresses 1094", "Knits 862", "Jeans 1022", "Sweaters 936")
 
 
-def _labelled(name, split, about):
-    for group in read_labelled(DATA / "themes" / f"{name}.jsonl", split):
-        yield f"{name} {group.id}", about.format(id=group.id), group.documents
+def labelled(name, group):
+    (found,) = (g for g in read_labelled(DATA / "themes" / f"{name}.jsonl") if group in g.id)
+    return found.documents
 
 
-def _pooled_topics(split):
-    """Opinosis's topics, pooled by the kind of product that they review."""
-    kinds = {"car": ("honda", "toyota"), "hotel": ("hotel", "inn_")}
-    pools = {}
-    for topic in load_benchmark("opinosis", split):
-        named = (kind for kind, marks in kinds.items() if any(mark in topic.id for mark in marks))
-        pools.setdefault(next(named, "gadget"), []).extend(sentences_of(topic))
-    for kind, sentences in pools.items():
-        yield f"opinosis {split} {kind}", f"sentences from reviews of {kind}s", sentences
+def export(name, column="text", keep=lambda row: True):
+    with gzip.open(DATA / "real" / f"{name}.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        return [row[column] for row in csv.DictReader(file) if row[column].strip() and keep(row)]
 
 
-def inputs(split):
-    """The name, a line on what it is, and the records of each."""
-    yield from _labelled("nhs", split, "patients' answers in a survey of health services")
-    yield from _labelled("banking77", split, "customers' messages to a bank")
-    yield from _labelled("argkp", split, "arguments on the motion: {id}")
-    yield from _pooled_topics(split)
-    if split == "test":
-        return
-    for topic in load_benchmark(DATA / "space.jsonl")[:6]:
-        yield f"space {topic.id}", "reviews of a hotel", list(topic.documents)
-    for topic in load_benchmark("amazon", split)[:12]:
-        yield f"amazon {topic.id}", "reviews of a product", list(topic.documents)
-    for topic in load_benchmark("opinosis", split):
-        yield f"opinosis {topic.id}", "sentences from reviews of a product", sentences_of(topic)
-    with gzip.open(DATA / "text" / "clothing.jsonl.gz") as lines:
-        reviews = [json.loads(line) for line in lines][LATE_REVIEWS:]
-    for item in GARMENTS:
-        texts = [review["text"] for review in reviews if review["item"] == item][:250]
-        yield f"clothing {item}", "reviews of a garment", texts
-    # The decoder's pretraining saw these, though never as clusters.
-    sentences = list(load_sentences("product_reviews"))
-    for start in range(0, len(sentences), 2 * RUN):
-        yield f"products {start}", "sentences from reviews of gadgets", sentences[start:][:RUN]
+def answers(name):
+    with gzip.open(DATA / "text" / f"{name}.jsonl.gz") as lines:
+        return [json.loads(line)["text"] for line in lines]
+
+
+def opinosis(split, *marks):
+    topics = (t for t in load_benchmark("opinosis", split) if any(m in t.id for m in marks))
+    return [sentence for topic in topics for sentence in sentences_of(topic)]
+
+
+def hotel_reviews():
+    return [text for topic in load_benchmark(DATA / "space.jsonl")[:2] for text in topic.documents]
+
+
+# What each input is, as its readers are told, and its records.
+INPUTS = {
+    "validation": {
+        "app": (
+            "one- and two-star reviews of an accounting app",
+            lambda: export("app-reviews", "review", lambda row: int(row["stars"]) <= 2),
+        ),
+        "r-least": ("what people like least about R", lambda: export("rsurvey")),
+        "vehicles": ("complaints to a vehicle safety agency", lambda: export("nhtsa")[:600]),
+        "hotels": ("reviews of two hotels", hotel_reviews),
+        "patients-a": ("patients on what could be better", lambda: labelled("nhs", "improve-a")),
+        "patients-why": ("patients on why they gave their score", lambda: labelled("nhs", "why-a")),
+        "airline-a": ("complaints tweeted to an airline", lambda: labelled("airline", "United")),
+        "courses-a": ("sentences of course reviews", lambda: labelled("oats", "coursera-small")),
+        "bank-a": ("customers' messages to a bank", lambda: labelled("banking77", "banking-0")),
+        "assistant": ("requests to a travel assistant", lambda: labelled("clinc", "travel")),
+    },
+    "test": {
+        "lounges": ("reviews of airport lounges", lambda: export("lounges")),
+        "credit": ("complaints about credit cards and reports", lambda: export("cfpb")),
+        "r-best": ("what people like best about R", lambda: export("rsurvey", "like_best")),
+        "telemetry": ("users' wishes for a monitoring toolkit", lambda: answers("opentelemetry")),
+        "contributors": ("contributors on an open-source project", lambda: answers("kubernetes")),
+        "patients-b": ("patients on what could be better", lambda: labelled("nhs", "better-b")),
+        "airline-b": ("complaints tweeted to an airline", lambda: labelled("airline", "US Air")),
+        "courses-b": ("sentences of course reviews", lambda: labelled("oats", "coursera-large")),
+        "bank-b": ("customers' messages to a bank", lambda: labelled("banking77", "banking-3")),
+        "gadgets": ("sentences of e-reader reviews", lambda: opinosis("test", "kindle")),
+    },
+}

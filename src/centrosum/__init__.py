@@ -12,10 +12,12 @@ from centrosum.summary import (
     Share,
     Summary,
     SummarySentence,
+    SummarySubject,
 )
 
 if TYPE_CHECKING:
     from centrosum.saving import save, save_coded, save_themes
+    from centrosum.study.study import Study
     from centrosum.summarizer import Summarizer
 
 __all__ = [
@@ -26,9 +28,11 @@ __all__ = [
     "Evidence",
     "InputError",
     "Share",
+    "Study",
     "Summarizer",
     "Summary",
     "SummarySentence",
+    "SummarySubject",
     "save",
     "save_coded",
     "save_themes",
@@ -38,6 +42,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` does not wait for NumPy.
     if name in __all__:
-        module = "summarizer" if name == "Summarizer" else "saving"
+        module = {"Summarizer": "summarizer", "Study": "study.study"}.get(name, "saving")
         return getattr(import_module(f"centrosum.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

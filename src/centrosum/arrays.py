@@ -41,3 +41,12 @@ def same_space(left: Vectors, right: Vectors) -> bool:
     if left.shape != right.shape:
         return False
     return bool((unit(left) * unit(right)).sum(axis=1).min() >= _SAME_SPACE_COSINE)
+
+
+def matches(left: Integers, right: Integers) -> tuple[Integers, Integers]:
+    """Every pair of an index into `left` and one into `right` whose values are equal."""
+    order = np.argsort(right, kind="stable")
+    starts, ends = (np.searchsorted(right[order], left, side) for side in ("left", "right"))
+    sizes = ends - starts
+    within = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    return np.repeat(np.arange(len(left)), sizes), order[np.repeat(starts, sizes) + within]

@@ -1,4 +1,4 @@
-"""Rows of floats that are slow to compute, kept on disk by the text that they came from.
+"""Rows of bytes that are slow to compute, kept on disk by the text that they came from.
 
 It is only a shortcut: where it is off, full, locked or damaged, the rows are computed again.
 diskcache would do the eviction, but unpickles what it finds and commits each row on its own.
@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -27,37 +27,36 @@ _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB UNIQUE, sealed BLOB)"
 _locked_until: dict[Path, float] = {}
 
 
-def cached(name: str, texts: Sequence[str], compute: Callable[[list[str]], Vectors]) -> Vectors:
+def cached(
+    name: str, texts: Sequence[str], compute: Callable[[list[str]], Iterable[bytes]]
+) -> list[bytes]:
     """A row for each text. `compute`, which `name` identifies, sees only the new ones."""
     if not texts or os.environ.get("CENTROSUM_NO_CACHE", "") not in ("", "0"):
-        return np.asarray(compute(list(texts)) if texts else (), np.float32)
-    secrets = {text: f"{name}\0{text}".encode("utf-8", "surrogatepass") for text in texts}
-    keys = {text: hashlib.sha256(secret).digest()[:16] for text, secret in secrets.items()}
+        return list(compute(list(texts))) if texts else []
+    named = {text: f"{name}\0{text}".encode("utf-8", "surrogatepass") for text in texts}
+    keys = {text: hashlib.sha256(each).digest()[:16] for text, each in named.items()}
     found = _read([*keys.values()])
-    rows = {t: row for t, key in keys.items() if (row := _opened(found.get(key), secrets[t]))}
+    rows = {text: row for text, key in keys.items() if (row := _opened(key, found.get(key)))}
     if missing := [text for text in keys if text not in rows]:
-        rows.update(zip(missing, map(bytes, np.asarray(compute(missing), "<f4", "C")), strict=True))
-        _write([(keys[text], _sealed(rows[text], secrets[text])) for text in missing])
-    return np.frombuffer(bytearray().join(map(rows.__getitem__, texts)), "<f4").reshape(
-        len(texts), -1
-    )
+        rows.update(zip(missing, compute(missing), strict=True))
+        _write([(keys[text], _sealed(keys[text], rows[text])) for text in missing])
+    return [rows[text] for text in texts]
 
 
-def _masked(data: bytes, secret: bytes) -> bytes:
-    """A decoder can turn a vector back into its gist, so only its own text unlocks it."""
-    mask = hashlib.shake_128(secret).digest(len(data))
-    return (np.frombuffer(data, np.uint8) ^ np.frombuffer(mask, np.uint8)).tobytes()
+def cached_vectors(
+    name: str, texts: Sequence[str], compute: Callable[[list[str]], Vectors]
+) -> Vectors:
+    rows = cached(name, texts, lambda new: map(bytes, np.asarray(compute(new), "<f4", "C")))
+    return np.frombuffer(bytearray().join(rows), "<f4").reshape(len(texts), -1 if texts else 0)
 
 
-def _sealed(row: bytes, secret: bytes) -> bytes:
-    return _masked(zlib.crc32(row).to_bytes(4) + row, secret)
+def _sealed(key: bytes, row: bytes) -> bytes:
+    """With a checksum, since SQLite does not notice a changed byte."""
+    return zlib.crc32(key + row).to_bytes(4) + row
 
 
-def _opened(sealed: object, secret: bytes) -> bytes | None:
-    if not isinstance(sealed, bytes):
-        return None
-    data = _masked(sealed, secret)
-    return data[4:] if data[:4] == zlib.crc32(data[4:]).to_bytes(4) else None
+def _opened(key: bytes, sealed: object) -> bytes | None:
+    return sealed[4:] if isinstance(sealed, bytes) and sealed == _sealed(key, sealed[4:]) else None
 
 
 def _read(keys: list[bytes]) -> dict[bytes, object]:
@@ -74,7 +73,7 @@ def _read(keys: list[bytes]) -> dict[bytes, object]:
 
 def _write(rows: list[tuple[bytes, bytes]]) -> None:
     """Where there is no room, the oldest rows go, a quarter at a time."""
-    size = 1.25 * (len(rows[0][1]) + 64)
+    size = 1.25 * (sum(len(row) for _, row in rows) / len(rows) + 64)
     rows = rows[: int(MOST_BYTES / 2 / size)]
     with _forgiving(), closing(_connect()) as store, store:
         store.executescript(f"PRAGMA page_size={_PAGE}; PRAGMA synchronous=OFF; {_TABLE}")
@@ -91,6 +90,10 @@ def _connect() -> sqlite3.Connection:
     if time.monotonic() < _locked_until.get(path, 0):
         raise TimeoutError
     path.parent.mkdir(parents=True, exist_ok=True)
+    # A decoder can turn a vector back into its gist, so the file is its owner's alone.
+    path.touch(0o600)
+    if path.stat().st_mode & 0o077:
+        path.chmod(0o600)
     return sqlite3.connect(path, timeout=_PATIENCE_SECONDS)
 
 

@@ -24,6 +24,8 @@ def as_html(summary: "Summary") -> str:
     changes = summary.comparison.changes if summary.comparison else ()
     lines = [total if summary.group is None else f"{summary.group}: {total}"]
     parts = [_tag("p", line) for line in (*lines, *(change.text for change in changes))]
+    if subjects := ", ".join(f"{each.label} ({each.documents:,})" for each in summary.subjects):
+        parts.append(_tag("p", f"Subjects: {subjects}"))
     parts.append(_html_table(summary, False))
     if summary.new_themes:
         parts += [_tag("p", "New themes, among what was left over"), _html_table(summary, True)]
@@ -34,15 +36,18 @@ def as_html(summary: "Summary") -> str:
 
 def _table(summary: "Summary", new: bool) -> tuple[list[str], list[list[object]]]:
     is_rated = summary.rating is not None
+    has_subjects = bool(summary.subjects)
     values = [each.value for each in summary.comparison.values] if summary.comparison else []
     rows: list[list[Any]] = [
         [theme.id, theme.label, theme.text, theme.sentiment, theme.documents]
         + [theme.documents / max(summary.input_documents, 1)]
         + [theme.rating] * is_rated
         + [part.share for part in theme.comparison]
+        + [subject.label if (subject := summary.subject_of(theme)) else None] * has_subjects
         for theme in (summary.new_themes if new else summary.sentences)
     ]
-    return [*_COLUMNS, *["rating"] * is_rated, *(f"share {value}" for value in values)], rows
+    shares = (f"share {value}" for value in values)
+    return [*_COLUMNS, *["rating"] * is_rated, *shares, *["subject"] * has_subjects], rows
 
 
 def _html_table(summary: "Summary", new: bool) -> str:

@@ -3,12 +3,14 @@
 import math
 from dataclasses import dataclass
 from numbers import Integral
+from typing import cast, get_args
 
+from centrosum.budget import Budget
 from centrosum.errors import InputError
 from centrosum.selection import CLUSTERERS, selector_names
-from centrosum.selection.problem import Budget
+from centrosum.summary import Genre
 
-_SHIPPED_SPACE = ("minilm", "minilm-int8", "all-MiniLM-L6-v2")
+_SHIPPED_SPACE = ("points", "minilm", "minilm-int8", "all-MiniLM-L6-v2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,12 @@ def budget(words: int | None, sentences: int | None) -> Budget:
     if words is not None and sentences is not None:
         raise InputError("give a length in words or in sentences, not both")
     return Budget(words, sentences)
+
+
+def genre(name: str | None) -> Genre | None:
+    if name is not None:
+        require_choice("genre", name, get_args(Genre))
+    return cast(Genre | None, name)
 
 
 def require_query(query: str | None) -> None:

@@ -64,7 +64,7 @@ def _checked(results: Results, path: str | Path) -> tuple[list[Summary], Path]:
 
 
 def _rows(summaries: Sequence[Summary]) -> CodedRows:
-    groups = [(each.coded, each.sentences) for each in summaries if isinstance(each.coded, Coded)]
+    groups = [(each.coded, each) for each in summaries if isinstance(each.coded, Coded)]
     if len(groups) < len(summaries):
         raise InputError("only a summary that a Summarizer returned has coded rows")
     return coded_rows(groups)

@@ -1,28 +1,39 @@
 """The public `Summarizer`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from centrosum import ahead, options
+from centrosum import options
+from centrosum.briefs import brief
+from centrosum.briefs.genre import guess_genre
+from centrosum.budget import Budget
 from centrosum.cores import single_threaded_blas
 from centrosum.encoders.base import Encoder
 from centrosum.errors import InputError
-from centrosum.flow import Flow
-from centrosum.inquiry import Inquiry
-from centrosum.models import Models
+from centrosum.model.folder import Models
+from centrosum.model.settings import ModelSettings
 from centrosum.readers import as_documents
-from centrosum.settings import ModelSettings
+from centrosum.study.start import found_study, given_study, matching
+from centrosum.study.study import Study
 from centrosum.summary import Summary
-from centrosum.tables.codebook import Codebook
+from centrosum.tables.codebook import GivenCodebook
 from centrosum.tables.count import Records
 from centrosum.tables.table import Asked, Table
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.sentences import Sentences
+from centrosum.themes import choose
+from centrosum.themes.build import build_codebook
+from centrosum.themes.cluster import Clusters, find_clusters
+from centrosum.themes.codebook import Codebook
+from centrosum.themes.estimate import sample_size
+from centrosum.themes.query import about
+from centrosum.themes.statements import Statement, state
+from centrosum.themes.units import Units
 from centrosum.themes.weights import Weights
 
 
@@ -35,7 +46,7 @@ class Summarizer:
         mode: "abstractive" or "extractive". By default abstractive, where the other options allow.
         encoder: An encoder's name, or a sentence-transformers model or folder.
         selector: How sentences or clusters are chosen; by default, by themes.
-        checkpoint: A trained decoder's folder. It brings its own encoder.
+        checkpoint: A trained decoder's folder. It reads the vectors of its own encoder.
         decoding: "grounded" holds the decoder to its cluster's words; "plain" lets it run free.
         clusters: The number of clusters for k-means.
         bandwidth: The bandwidth for mean shift.
@@ -82,7 +93,8 @@ class Summarizer:
         self._expects_english = language is None and encoder is None and checkpoint is None
         self._seed, self._progress, self.weights = seed, progress, Weights()
         folder, writes = None if checkpoint is None else Path(checkpoint), self._method.abstractive
-        self._settings = ModelSettings(encoder, folder, writes, self._language == "en", beam, cache)
+        english, selects = self._language == "en", self._method.selector is not None
+        self._settings = ModelSettings(encoder, folder, writes, english, beam, cache, selects)
         self._models = self._settings.open()
 
     def summarize(
@@ -103,6 +115,7 @@ class Summarizer:
         date_order: str | None = None,
         themes: Any = None,
         encoding: str | None = None,
+        genre: str | None = None,
     ) -> Summary:
         """Summarize all of `documents` together.
 
@@ -123,22 +136,120 @@ class Summarizer:
             date_order: "dmy", "mdy" or "ymd", where the dates do not show it.
             themes: A codebook to code by: a file, a table, a list of statements or a `Summary`.
             encoding: That of text files, such as "cp1250", where it is misread.
+            genre: "feedback" or "prose", where that is guessed wrongly.
         """
-        budget = options.budget(words, sentences)
+        return self.study(
+            documents,
+            words=words,
+            sentences=sentences,
+            query=query,
+            lines=lines,
+            text_column=text_column,
+            group=group,
+            with_map=with_map,
+            exact=exact,
+            where=where,
+            rating_column=rating_column,
+            compare_by=compare_by,
+            date_order=date_order,
+            themes=themes,
+            encoding=encoding,
+            genre=genre,
+        ).summary
+
+    def study(
+        self,
+        documents: Any,
+        *,
+        words: int | None = None,
+        sentences: int | None = None,
+        query: str | None = None,
+        lines: bool = False,
+        text_column: str | None = None,
+        group: str | None = None,
+        with_map: bool = False,
+        exact: bool = False,
+        where: str | Sequence[str] | None = None,
+        rating_column: str | None = None,
+        compare_by: str | None = None,
+        date_order: str | None = None,
+        themes: Any = None,
+        encoding: str | None = None,
+        genre: str | None = None,
+    ) -> Study:
+        """What `summarize` computes its result from. It takes the same arguments."""
+        budget, asked = (
+            options.budget(words, sentences),
+            Asked(where, rating_column, compare_by, date_order),
+        )
         options.require_query(query)
-        codebook = None if themes is None else Codebook.of(themes).themes(group)
-        asked = Asked(where, rating_column, compare_by, date_order)
+        chosen_genre = options.genre(genre)
+        given = None if themes is None else GivenCodebook.of(themes).for_group(group)
         table = _read(documents, asked, text_column, None, encoding)
         everything = self._split(table.documents, lines)
-        records = Records.of(table, everything)
-        with self._flow(exact) as flow:
-            inquiry = Inquiry.cluster(flow, everything, budget, codebook).about(query)
-            chosen, members = inquiry.choose(records.strata)
-            coding, caveats = inquiry.assign(chosen, members)
-            new_themes, new_pairs = inquiry.left_over(coding, records.strata, with_map)
-            summary = inquiry.report(coding, caveats, with_map)
-        summary = replace(summary, group=group, new_themes=new_themes)
-        return records.count(summary, coding.pairs, new_pairs)
+        records, models = Records.of(table, everything), self._models
+        with single_threaded_blas() if models.reader.encoder.is_repeatable else nullcontext():
+            units = self._units(everything, exact or given is not None)
+            is_estimate = units.is_sample
+            chosen_genre, notes = (chosen_genre, ()) if chosen_genre else guess_genre(units)
+            if query is not None:
+                units = about(units, query, partial(self._report, "Counting"))
+            study = Study(records, units, given or Codebook(), chosen_genre, group, notes)
+            study = replace(
+                study,
+                is_estimate=is_estimate,
+                with_map=with_map,
+                progress=partial(self._report, "Counting"),
+            )
+            if query is not None:
+                study = matching(study, query)
+            decode_and_check = partial(state, units, decoder=models.decoder)
+            if given is not None:
+                return given_study(study, models.decoder, budget)
+            clusters = find_clusters(units)
+            statements = self._choose(study, clusters, decode_and_check, budget)
+            subjects = clusters.subjects if chosen_genre == "feedback" else None
+            study = replace(study, codebook=build_codebook(units, statements, subjects))
+            return found_study(study, statements if self._method.selector else None, budget)
+
+    def _units(self, sentences: Sentences, exact: bool) -> Units:
+        """In an order that follows from their text, so that the rows' order changes nothing."""
+        sentences = sentences.take(sentences.by_content())
+        size = len(sentences.texts) if exact or self._method.selector else sample_size(sentences)
+        return Units.read(
+            sentences, size, self._models.reader, self.weights, partial(self._report, "Encoding")
+        )
+
+    def _choose(
+        self, study: Study, clusters: Clusters, stated: choose.State, budget: Budget
+    ) -> list[Statement]:
+        units, method, is_prose = study.units, self._method, study.genre == "prose"
+        if not len(units):
+            return []
+        strata = study.records.strata and study.records.strata.numbers
+        if method.selector is not None:
+            from centrosum import papers
+
+            length = (
+                brief.natural_length(units) if is_prose else choose.natural_length(units, clusters)
+            )
+            natural = Budget(sentences=method.clusters or length)
+            limit = natural if budget == Budget() else budget
+            chosen = papers.select(
+                units, self._models.decoder, method, limit, limit is natural, self._seed
+            )
+        elif is_prose or budget.words:
+            limit = Budget(sentences=brief.natural_length(units)) if budget == Budget() else budget
+            chosen = brief.brief(
+                units, clusters, stated if self._models.decoder else None, limit, is_prose
+            )
+        else:
+            chosen = choose.choose(units, clusters, stated, budget.sentences, strata)
+        return choose.top_up(units, chosen, budget.sentences or 0)
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self._progress is not None:
+            self._progress(stage, done, total)
 
     def summarize_groups(
         self,
@@ -158,6 +269,7 @@ class Summarizer:
         date_order: str | None = None,
         themes: Any = None,
         encoding: str | None = None,
+        genre: str | None = None,
     ) -> Iterator[Summary]:
         """Summarize a table once for each value of `group_by`, in first-seen order.
 
@@ -167,9 +279,9 @@ class Summarizer:
         if not columns:
             raise InputError("group_by names no column")
         asked = Asked(where, rating_column, compare_by, date_order)
-        codebook = None if themes is None else Codebook.of(themes)
+        codebook = None if themes is None else GivenCodebook.of(themes)
         groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
-        for name, table in encoding_ahead(self, (g for g in groups if g[1].has_text), lines):
+        for name, table in (each for each in groups if each[1].has_text):
             yield self.summarize(
                 table,
                 words=words,
@@ -180,6 +292,7 @@ class Summarizer:
                 with_map=with_map,
                 exact=exact,
                 themes=codebook,
+                genre=genre,
             )
 
     def __getstate__(self) -> dict[str, Any]:
@@ -192,13 +305,6 @@ class Summarizer:
         """A copy's, opened on first use: a scheduler unpickles tasks that it never runs."""
         return self._settings.open_once()
 
-    @contextmanager
-    def _flow(self, exact: bool) -> Iterator[Flow]:
-        models, progress = self._models, self._progress or (lambda stage, done, total: None)
-        encode = models.remembering(partial(progress, "Encoding"))
-        with single_threaded_blas() if models.encoder.is_repeatable else nullcontext():
-            yield Flow(models, self._method, self.weights, self._seed, exact, encode, progress)
-
     def _split(self, sources: Sequence[Document], lines: bool) -> Sentences:
         sentences = Sentences.split(sources, self._language, lines)
         if not sentences.texts:
@@ -209,16 +315,9 @@ class Summarizer:
         return sentences
 
 
-def encoding_ahead(
-    summarizer: Summarizer, groups: Iterable[ahead.Group], lines: bool
-) -> Iterator[ahead.Group]:
-    """Pass on groups that are about to be summarized, having encoded several at a time."""
-    return ahead.encoding_ahead(groups, summarizer._models, summarizer._language, lines)
-
-
 def suits_workers(summarizer: Summarizer) -> bool:
     """Whether a copy in another process is small, and sure to give the same summaries."""
-    return summarizer._models.encoder.is_repeatable and summarizer._method.selector is None
+    return summarizer._models.reader.encoder.is_repeatable and summarizer._method.selector is None
 
 
 def _read(

@@ -1,6 +1,6 @@
 """What a summarizer returns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import InitVar, dataclass, field
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -12,12 +12,15 @@ Kind = Literal["decoded", "extracted", "composed"]
 Sentiment = Literal["positive", "negative", "neutral", "mixed"]
 ThemeId = int | str
 """A number from 1, unless a codebook names its themes otherwise."""
-THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text")
+Genre = Literal["feedback", "prose"]
+GENRE_NOTE = "read as "
+"""Opens the note that says which genre was guessed."""
+THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text", "subject_ids")
 
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """An input sentence: `text` is the slice `start:end` of its cell or extracted text."""
+    """A sentence or clause: `text` is the slice `start:end` of its cell or extracted text."""
 
     text: str
     source: str | None
@@ -45,6 +48,9 @@ class SummarySentence:
     other side on the same subject. `examples` are what a codebook keeps of it, and `members` a
     longer list than `evidence`, for a report. `rating` is the mean of its records' ratings, where
     any has one. `comparison` has an entry for each of `Summary.comparison.values`, in that order.
+    `subject` is the id of one of `Summary.subjects`, and `share` is of `input_documents`. A
+    `verdict` theme holds bare praise or blame. A codebook also keeps `rules`, by which the model
+    knows its units, and `cells`, the user's own columns.
     """
 
     text: str
@@ -60,6 +66,24 @@ class SummarySentence:
     members: tuple[Evidence, ...] = field(default=(), repr=False, compare=False)
     rating: float | None = None
     comparison: tuple[Share, ...] = field(default=(), repr=False)
+    subject: ThemeId | None = None
+    share: float = 0.0
+    verdict: bool = False
+    rules: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    cells: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class SummarySubject:
+    """A heading over themes. `documents` counts each record once, whether in a theme or not."""
+
+    id: ThemeId
+    label: str
+    documents: int
+    share: float = 0.0
+    rating: float | None = None
+    comparison: tuple[Share, ...] = field(default=(), repr=False)
+    rules: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,7 +149,7 @@ class MapPoint:
 
 
 class _Rows(Protocol):
-    def frame(self, themes: Sequence[SummarySentence]) -> Any: ...
+    def frame(self, summary: "Summary") -> Any: ...
 
 
 @dataclass(frozen=True, repr=False)
@@ -138,7 +162,7 @@ class Summary:
     things the reader should be told, such as a query that matched nothing. `points` is a sample of
     the input, for a map. `rating` is the mean over all records that have one. `new_themes` were
     found in what a codebook left over: they are proposals, so no coded row carries their ids, and
-    they do not lower `uncoded_documents`.
+    they do not lower `uncoded_documents`. `nothing_answers` of the non-answers say "Nothing".
     """
 
     sentences: tuple[SummarySentence, ...]
@@ -163,9 +187,16 @@ class Summary:
         def __post_init__(self, coded: _Rows | None) -> None:
             object.__setattr__(self, "coded", coded)
 
+    subjects: tuple[SummarySubject, ...] = ()
+    nothing_answers: int = 0
+    genre: Genre | None = None
+
     @property
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
+
+    def subject_of(self, theme: SummarySentence) -> SummarySubject | None:
+        return next((each for each in self.subjects if each.id == theme.subject), None)
 
     def __str__(self) -> str:
         return self.text
@@ -186,14 +217,14 @@ class Summary:
         """A pandas frame of the input's rows and their themes, on the caller's own index."""
         if self.coded is None:
             raise InputError("only a summary that a Summarizer returned has coded rows")
-        return self.coded.frame(self.sentences)
+        return self.coded.frame(self)
 
 
 class CodedRows(NamedTuple):
     """Every record of every group, in input order. `rows` may be read only once.
 
     A row has the user's own cells, as text or as a workbook's numbers, dates and None, and then
-    three strings for `THEME_COLUMNS`, with which `header` ends.
+    a string for each of `THEME_COLUMNS`, with which `header` ends.
     """
 
     header: tuple[str, ...]

@@ -19,9 +19,9 @@ _METHOD_FLAGS = (
     "mode encoder selector checkpoint decoding clusters bandwidth beam language document_vector "
     "summary_vector seed cache".split()
 )
-_REQUEST_FLAGS = ("words", "sentences", "query", "lines", "exact")
+_REQUEST_FLAGS = ("words", "sentences", "query", "lines", "exact", "genre")
 # argparse took these for the first release's flags, and later flags would make them ambiguous.
-_ABBREVIATIONS = {"--t": "--text-column", "--w": "--words"} | dict.fromkeys(
+_ABBREVIATIONS = {"--g": "--group-by", "--t": "--text-column", "--w": "--words"} | dict.fromkeys(
     ("--e", "--en", "--enc", "--enco", "--encod"), "--encoder"
 )
 
@@ -46,7 +46,7 @@ def _summarize(flags: argparse.Namespace) -> int:
     from centrosum.jobs.products import Products
     from centrosum.jobs.ranks import find_rank
     from centrosum.readers import list_files, read_documents
-    from centrosum.tables.codebook import Codebook
+    from centrosum.tables.codebook import GivenCodebook
     from centrosum.tables.table import Asked, Table
 
     rank, form = find_rank(), flags.format or output.format_for(flags.output)
@@ -57,9 +57,9 @@ def _summarize(flags: argparse.Namespace) -> int:
     if rank.number == 0:
         _warn_of_surprises(flags)
     asked = Asked(flags.where, flags.rating_column, flags.compare_by, flags.date_order)
-    codebook = None if flags.themes is None else Codebook.of(flags.themes)
+    codebook = None if flags.themes is None else GivenCodebook.of(flags.themes)
     if codebook and not (flags.group_by or flags.per_file):
-        codebook.themes(None)
+        codebook.for_group(None)
     skipped: list[InputError] = []
 
     def skip(error: InputError) -> None:
@@ -167,6 +167,11 @@ def _add_summary_flags(parser: Parser) -> None:
     length("--words", type=_count, metavar="N", help="at most N words")
     length("--sentences", type=_count, metavar="N", help="exactly N sentences, if there are N")
     add("--query", type=_query, metavar="TEXT", help="summarize only what is said about this")
+    add(
+        "--genre",
+        choices=("feedback", "prose"),
+        help="count themes, or pick a document's key sentences; by default a guess",
+    )
     add("--exact", action="store_true", help="count every sentence of a large group; slower")
     add("--format", choices=output.FORMATS, help="default: by the name of --output, else text")
     add(

@@ -20,7 +20,8 @@ def run(argv: list[str]) -> int:
 
     folder = train(config, overwrite=overwrite)
     if _is_first_process():
-        print(f"centrosum summarize FILE --checkpoint {shlex.quote(str(folder))}")
+        flag = "--encoder" if config.objective == "points" else "--checkpoint"
+        print(f"centrosum summarize FILE {flag} {shlex.quote(str(folder))}")
     return 0
 
 
@@ -39,7 +40,8 @@ def _parser() -> Parser:
     """Not jsonargparse, where a --config that comes last would override the flags before it."""
     parser = Parser(
         prog="centrosum train",
-        description="Train a decoder. The same command again resumes an unfinished run.",
+        description="Train a decoder, or tune the point encoder. "
+        "The same command again resumes an unfinished run.",
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
     )

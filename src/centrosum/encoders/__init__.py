@@ -5,13 +5,18 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from centrosum.files import shipped
+
 if TYPE_CHECKING:
     from centrosum.encoders.base import Encoder
+    from centrosum.encoders.point_folder import PointFolder
 
 # onnxruntime reports to Microsoft unless this is set before it loads, whichever library loads it.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+POINTS = "points"
 DEFAULT_ENCODER = "minilm"
+"""For experiments that name none. Summaries use `POINTS`."""
 
 STORED_ENCODERS: dict[str, str] = {
     "paragram": "centrosum.encoders.paragram.Paragram",
@@ -23,6 +28,7 @@ STORED_ENCODERS: dict[str, str] = {
 """Classes that take `(name, state)`. Each name also has the form NAME:PATH."""
 
 ENCODERS: dict[str, str] = {
+    POINTS: "centrosum.encoders.points.PointEncoder",
     "minilm": "centrosum.encoders.minilm.MiniLm",
     "minilm-int8": "centrosum.encoders.minilm.MiniLm",
     **STORED_ENCODERS,
@@ -33,6 +39,12 @@ sentence-transformers model or folder."""
 
 def load_encoder(name: str, state: Path | None = None) -> "Encoder":
     """Build the encoder called `name`; `state` is a checkpoint's folder of fitted state."""
+    if folder := find_point_folder(name, state):
+        from centrosum.encoders.points import PointEncoder
+
+        if folder.base is None:
+            return PointEncoder(folder, name if name == POINTS else str(Path(name).resolve()))
+        name = folder.base
     if name in ("minilm", "minilm-int8", "all-MiniLM-L6-v2"):
         from centrosum.encoders.minilm import MiniLm
 
@@ -44,6 +56,15 @@ def load_encoder(name: str, state: Path | None = None) -> "Encoder":
     from centrosum.encoders.transformer import SentenceTransformerEncoder
 
     return SentenceTransformerEncoder(name)
+
+
+def find_point_folder(name: str, state: Path | None = None) -> "PointFolder | None":
+    """Where this point encoder, or these heads, are kept. None for any other encoder."""
+    from centrosum.encoders.point_folder import PointFolder, is_point_folder
+
+    own = shipped("checkpoints", "default", "encoder") if name == POINTS else Path(name)
+    places = (state, None if name in ENCODERS and name != POINTS else own)
+    return next((PointFolder.open(at) for at in places if at and is_point_folder(at)), None)
 
 
 def _construct(target: str, *arguments: object) -> "Encoder":

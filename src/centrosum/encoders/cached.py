@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from centrosum.arrays import Vectors
-from centrosum.cache import cached
+from centrosum.cache import cached_vectors
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 
@@ -27,7 +27,7 @@ class CachedEncoder(Encoder):
         return self._encoder.pooling
 
     def encode(self, texts: Sequence[str]) -> Vectors:
-        vectors = cached(self._exact_key, texts, self._encoder.encode)
+        vectors = cached_vectors(self._exact_key, texts, self._encoder.encode)
         return vectors.reshape(len(texts), self.dimension)
 
     def additive(self, texts: Sequence[str]) -> Vectors | None:

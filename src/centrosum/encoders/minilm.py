@@ -1,4 +1,4 @@
-"""all-MiniLM-L6-v2 through onnxruntime: the default encoder."""
+"""all-MiniLM-L6-v2 through onnxruntime, untuned."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -10,6 +10,7 @@ import numpy as np
 from centrosum.arrays import Vectors, unit
 from centrosum.cores import core_count, on_cores
 from centrosum.encoders.base import Encoder, WordPieces
+from centrosum.encoders.batching import equal_lengths
 from centrosum.encoders.hub import model_file
 from centrosum.encoders.onnx_session import CUDA, open_session
 
@@ -70,19 +71,9 @@ class MiniLm(Encoder):
             feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
             vectors[batch] = self._session.run(None, feed)[0].sum(axis=1)
 
-        on_cores(run, self._batches(pieces), core_count() if self.is_repeatable else 1)
+        batches = equal_lengths(pieces, _PIECES_PER_BATCH[self.backend])
+        on_cores(run, batches, core_count() if self.is_repeatable else 1)
         return unit(vectors)[[rows[text] for text in texts]]
-
-    def _batches(self, pieces: Sequence[Sequence[int]]) -> list[list[int]]:
-        """Of equal lengths, since padding would change a vector's last bits. The largest first."""
-        by_length: dict[int, list[int]] = {}
-        for row, ids in enumerate(pieces):
-            by_length.setdefault(len(ids), []).append(row)
-        batches = []
-        for length, rows in by_length.items():
-            size = max(1, _PIECES_PER_BATCH[self.backend] // length)
-            batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-        return sorted(batches, key=lambda batch: -len(batch) * len(pieces[batch[0]]))
 
     def word_pieces(self) -> WordPieces:
         model = self._model_file if self.name == "minilm" else _file("onnx/model.onnx")

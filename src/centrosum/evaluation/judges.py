@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import Vectors, best_first
-from centrosum.cache import cached
+from centrosum.cache import cached_vectors
 from centrosum.evaluation.models import load_model, minilm
 from centrosum.text.tokens import content_stems, tidy, words
 
@@ -84,7 +84,7 @@ def _bare(text: str) -> str:
 
 def gpt2_loss(text: str) -> tuple[float, int]:
     """The sentence's summed loss and its tokens, after a start token. Spacing is mended first."""
-    loss, tokens = cached("gpt2-loss-1", [tidy(text)], _gpt2_losses)[0]
+    loss, tokens = cached_vectors("gpt2-loss-1", [tidy(text)], _gpt2_losses)[0]
     return float(loss), int(tokens)
 
 
@@ -109,7 +109,7 @@ def is_entailed(text: str, inputs: Sequence[str]) -> bool:
     closest = (premises[index] for index in best_first(vectors[1:] @ vectors[0])[:_CLOSEST])
     # `tidy` leaves no line break, so one can join the pair.
     pairs = (f"{premise}\n{hypothesis}" for premise in closest)
-    return any(cached("bart-mnli-1", [pair], _entailments)[0, 0] for pair in pairs)
+    return any(cached_vectors("bart-mnli-1", [pair], _entailments)[0, 0] for pair in pairs)
 
 
 def _entailments(pairs: list[str]) -> Vectors:

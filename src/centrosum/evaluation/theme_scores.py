@@ -7,9 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from centrosum.summary import Summary
+
 Themes = Sequence[Set[int]]
 
-_SCORED_THEMES = 20
+_SCORED_THEMES, _SCORED_SUBJECTS = 20, 10
 _MAJOR_LABELS, _MAJOR_SHARE = 10, 0.03
 
 
@@ -17,6 +19,8 @@ class ThemeScore(NamedTuple):
     f1: float
     purity: float
     themes: float
+    themes_f1: float
+    """Without the subjects."""
 
 
 def major_labels(labels: Sequence[Set[str]]) -> dict[str, set[int]]:
@@ -43,10 +47,27 @@ def matched_f1(wanted: Themes, found: Themes) -> float:
     return float(scores[linear_sum_assignment(scores, maximize=True)].sum() / len(wanted))
 
 
-def score_themes(labels: Sequence[Set[str]], themes: Themes) -> ThemeScore:
-    """Purity is the share of (document, theme) pairs that carry their theme's commonest label."""
-    themes = themes[:_SCORED_THEMES]
+def score_themes(labels: Sequence[Set[str]], themes: Themes, subjects: Themes = ()) -> ThemeScore:
+    """Labels may match a theme or a subject, since people label at either level.
+
+    Purity is the share of (document, theme) pairs that carry their theme's commonest label.
+    """
+    themes, major = themes[:_SCORED_THEMES], list(major_labels(labels).values())
     tallies = (Counter(name for row in theme for name in labels[row]) for theme in themes)
     right = sum(max(tally.values(), default=0) for tally in tallies)
-    f1 = matched_f1(list(major_labels(labels).values()), themes)
-    return ThemeScore(f1, right / max(sum(map(len, themes)), 1), len(themes))
+    f1 = matched_f1(major, [*themes, *subjects[:_SCORED_SUBJECTS]])
+    return ThemeScore(
+        f1, right / max(sum(map(len, themes)), 1), len(themes), matched_f1(major, themes)
+    )
+
+
+def coded_sets(summary: Summary) -> tuple[Themes, Themes]:
+    """Its themes and subjects, read from the coded rows, which are what an analyst counts."""
+    frame = summary.coded_frame()
+    found = []
+    for column, listed in (("theme_ids", summary.sentences), ("subject_ids", summary.subjects)):
+        coded = [ids.split(";") for ids in frame[column]]
+        found.append(
+            [{row for row, ids in enumerate(coded) if str(each.id) in ids} for each in listed]
+        )
+    return found[0], found[1]

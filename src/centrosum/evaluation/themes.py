@@ -15,7 +15,13 @@ from centrosum.errors import InputError, import_extra
 from centrosum.evaluation import markdown
 from centrosum.evaluation.systems import System, tracked
 from centrosum.evaluation.theme_peers import THEME_PEERS, peer_themes, peer_title
-from centrosum.evaluation.theme_scores import Themes, ThemeScore, major_labels, score_themes
+from centrosum.evaluation.theme_scores import (
+    Themes,
+    ThemeScore,
+    coded_sets,
+    major_labels,
+    score_themes,
+)
 from centrosum.readers import read_documents
 from centrosum.readers.columns import cell_text
 from centrosum.tables.column import folded
@@ -23,7 +29,8 @@ from centrosum.tables.column import folded
 FORMAT_VERSION = 1
 _OURS = "centrosum"
 
-Finder = Callable[[Sequence[str]], Themes]
+Finder = Callable[[Sequence[str]], tuple[Themes, Themes]]
+"""From documents to their themes and their subjects."""
 
 
 def read_table(path: Path, label_column: str, text_column: str | None) -> LabelledGroup:
@@ -52,7 +59,7 @@ def evaluate(
         scored = {}
         for path, groups in files.items():
             scores = {
-                group.id: score_themes(group.labels, find(group.documents))._asdict()
+                group.id: score_themes(group.labels, *find(group.documents))._asdict()
                 for group in tracked(f"{title}: {path.stem}", groups)
             }
             scored[str(path)] = _mean(scores.values()) | {"groups": scores}
@@ -81,18 +88,8 @@ def _finders(system: System, only: Collection[str]) -> dict[str, Finder]:
 
 
 def _our_themes(system: System) -> Finder:
-    """Read from the coded rows, which are what an analyst counts."""
     summarize = system.summarizer()
-
-    def find(documents: Sequence[str]) -> Themes:
-        summary = summarize(documents)
-        coded = [ids.split(";") for ids in summary.coded_frame()["theme_ids"]]
-        return [
-            {row for row, ids in enumerate(coded) if str(theme.id) in ids}
-            for theme in summary.sentences
-        ]
-
-    return find
+    return lambda documents: coded_sets(summarize(documents))
 
 
 def as_table(record: dict[str, Any], per_group: bool) -> str:
@@ -109,12 +106,17 @@ def as_table(record: dict[str, Any], per_group: bool) -> str:
         rows.append(_row("Mean of files", systems))
     options = ", ".join(f"{name} {value}" for name, value in record["system"].items())
     caption = (
-        f"Theme F1 / purity × 100 (number of themes). Split: {record['split']}; groups: {groups}; "
+        "Theme F1 / purity × 100 (F1 without subjects; number of themes). "
+        f"Split: {record['split']}; groups: {groups}; "
         f"centrosum {record['centrosum']}, {options or 'no options'}."
     )
     return f"{markdown.table(['File', *record['scores']], rows)}\n\n{markdown.escape(caption)}\n"
 
 
 def _row(name: str, scores: Sequence[dict[str, Any]]) -> list[str]:
-    cells = (f"{100 * s['f1']:.1f} / {100 * s['purity']:.1f} ({s['themes']:.0f})" for s in scores)
+    cells = (
+        f"{100 * s['f1']:.1f} / {100 * s['purity']:.1f} "
+        f"({100 * s['themes_f1']:.1f}; {s['themes']:.0f})"
+        for s in scores
+    )
     return [markdown.escape(name), *cells]

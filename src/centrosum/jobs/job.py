@@ -18,7 +18,7 @@ from centrosum.jobs.products import Group, Products
 from centrosum.jobs.ranks import Rank
 from centrosum.jobs.target import is_device, partial_path
 from centrosum.output.progress import ProgressBar
-from centrosum.summary import Summary
+from centrosum.summary import GENRE_NOTE, Summary
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.sentences import characters
@@ -164,7 +164,11 @@ class Job:
                 self.progress.clear()
             self._failures += summary.input_sentences == 0
             for note in (note for note in summary.notes if note not in told):
-                logger.warning("%s", note if summary.group is None else f"{summary.group}: {note}")
+                # How a group was read is no cause for alarm, and is told of the first one only.
+                is_genre = note.startswith(GENRE_NOTE)
+                told += (note,) * is_genre
+                said = note if summary.group is None else f"{summary.group}: {note}"
+                logger.log(logging.INFO if is_genre else logging.WARNING, "%s", said)
             yield summary
 
     def _summaries(self, indices: Sequence[int], journal: "Journal | None") -> Iterator[Summary]:

@@ -17,6 +17,7 @@ from centrosum.tables.table import Table
 from centrosum.text.sentences import Sentences
 
 Group = tuple[str | None, Table]
+_NOTHING = Summary((), 0)
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Products:
             if path and output.format_for(path) == "xlsx":
                 from centrosum.output.workbook import check_limits
 
-                parts = [(_uncoded(table, language, lines), ()) for _, table in groups]
+                parts = [(_uncoded(table, language, lines), _NOTHING) for _, table in groups]
                 check_limits(path, coded_rows(parts, self.with_source))
                 return
 
@@ -78,8 +79,8 @@ class Products:
 
     def _rows(self, groups: Sequence[Group], summaries: Sequence[Summary]) -> CodedRows:
         """A group that was not summarized keeps its rows, with no themes."""
-        done = {s.group: (s.coded, s.sentences) for s in summaries if isinstance(s.coded, Coded)}
-        parts = [done.get(name) or (Coded(table, Codes()), ()) for name, table in groups]
+        done = {s.group: (s.coded, s) for s in summaries if isinstance(s.coded, Coded)}
+        parts = [done.get(name) or (Coded(table, Codes()), _NOTHING) for name, table in groups]
         return coded_rows(parts, self.with_source)
 
 

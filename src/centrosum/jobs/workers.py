@@ -14,7 +14,7 @@ from typing import Any
 from centrosum.cores import core_count
 from centrosum.errors import InputError
 from centrosum.jobs.products import Group
-from centrosum.summarizer import Summarizer, encoding_ahead, suits_workers
+from centrosum.summarizer import Summarizer, suits_workers
 from centrosum.summary import Summary
 from centrosum.tables.coded import Coded
 from centrosum.text.sentences import characters
@@ -36,7 +36,7 @@ class Work:
     needs_rows: bool
 
     def here(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
-        for name, table in encoding_ahead(self.summarizer, groups, self.request["lines"]):
+        for name, table in groups:
             try:
                 summary = self.summarizer.summarize(table, group=name, **self.request)
                 yield summary if self.needs_rows else replace(summary, coded=None)

@@ -15,6 +15,7 @@ from centrosum.summary import (
     Share,
     Summary,
     SummarySentence,
+    SummarySubject,
 )
 
 FORMAT_VERSION = 1
@@ -28,12 +29,14 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
 
 
 def to_record(summary: Summary, whole: bool = False) -> dict[str, Any]:
-    """Only a `whole` record keeps the themes' examples and members."""
+    """Only a `whole` record keeps what a codebook or a report needs."""
     record: dict[str, Any] = {"group": summary.group, "summary": summary.text} | dataclasses.asdict(
         summary
     )
     for theme in () if whole else (*record["sentences"], *record["new_themes"]):
-        del theme["examples"], theme["members"]
+        del theme["examples"], theme["members"], theme["rules"], theme["cells"]
+    for subject in () if whole else record["subjects"]:
+        del subject["rules"]
     if not summary.points:
         del record["points"]
     return record | {"format_version": FORMAT_VERSION}
@@ -47,14 +50,21 @@ def from_record(record: dict[str, Any]) -> Summary:
     if compared := record.get("comparison"):
         parts = _parts(compared, values=ComparedValue, changes=Change)
         fields["comparison"] = Comparison(**compared | parts)
+    fields["subjects"] = tuple(map(_subject, record.get("subjects", ())))
     fields["notes"] = tuple(record["notes"])
     return Summary(**fields | _parts(record, points=MapPoint))
 
 
 def _theme(record: dict[str, Any]) -> SummarySentence:
     parts = _parts(record, evidence=Evidence, members=Evidence, comparison=Share)
-    parts["examples"] = tuple(record.get("examples", ()))
+    parts |= {name: tuple(record.get(name, ())) for name in ("examples", "rules")}
+    parts["cells"] = tuple(map(tuple, record.get("cells", ())))
     return SummarySentence(**record | parts)
+
+
+def _subject(record: dict[str, Any]) -> SummarySubject:
+    parts = _parts(record, comparison=Share) | {"rules": tuple(record.get("rules", ()))}
+    return SummarySubject(**record | parts)
 
 
 def _parts(record: dict[str, Any], **types: type) -> dict[str, Any]:

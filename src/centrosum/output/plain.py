@@ -31,5 +31,6 @@ def _line(summary: Summary, theme: SummarySentence) -> str:
         f"{records}, {percent(findings.share(theme.documents))}",
         "" if theme.rating is None else f"rated {theme.rating:.1f}",
         ", ".join(f"{part.value}: {percent(part.share)}" for part in theme.comparison),
+        f"under {subject.label}" if (subject := summary.subject_of(theme)) else "",
     ]
     return f"{theme.text} ({'; '.join(filter(None, figures))})"

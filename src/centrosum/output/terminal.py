@@ -9,12 +9,12 @@ from rich.text import Text
 
 from centrosum.output.inert import inert
 from centrosum.output.wording import Compared, Findings, arrow, count, name, percent
-from centrosum.summary import Summary, SummarySentence
+from centrosum.summary import Summary, SummarySentence, SummarySubject
 
 _BAR_CELLS = 10
 _WIDEST, _NAME_WIDTH, _VALUE_WIDTH = 110, 24, 11
 _COLOURS = {"negative": "red", "positive": "green"}
-_IN_ASCII = str.maketrans("━·▲▼★", "#.^v*")
+_IN_ASCII = str.maketrans("━·▲▼★“”", '#.^v*""')
 
 
 def write(summaries: Iterable[Summary], stream: TextIO) -> None:
@@ -42,6 +42,8 @@ class _Screen:
         compared = summary.comparison and Compared(summary.comparison)
         if compared:
             yield from (_heading(compared.heading), self._changes(compared))
+        if summary.subjects:
+            yield from (_heading("Subjects"), self._subjects())
         for section in findings.sections:
             yield from (_heading(section.heading), self._themes(section.themes))
         if findings.pairs:
@@ -56,8 +58,8 @@ class _Screen:
             said += "; on the left, how many make each point"
         elif summary.input_documents:
             said += f"; {self._about}{uncoded:,} ({percent(findings.share(uncoded))}) in no theme"
-            if summary.non_answers:
-                said += f", {count(summary.non_answers, 'non-answer')} included"
+            if findings.unanswered:
+                said += f", {self._sign(findings.unanswered)} included"
         if summary.rating is not None:
             said += f"; mean rating {summary.rating:.1f}"
         group = "" if summary.group is None else f"{inert(summary.group)}  "
@@ -74,7 +76,26 @@ class _Screen:
             table.add_row("", Text(compared.untold, "dim"))
         return table
 
+    def _subjects(self) -> Table:
+        lines = []
+        for subject in self._summary.subjects:
+            ids = " ".join(f"#{theme.id}" for theme in self._findings.themes_under(subject))
+            bar = self._drawn(self._findings.subject_length(subject), subject.documents, "")
+            lines.append(
+                (subject, bar, Text.assemble(inert(subject.label), (inert(f" {ids}"), "dim")))
+            )
+        return self._counted(lines)
+
     def _themes(self, themes: Sequence[SummarySentence]) -> Table:
+        tags = ("" if self._findings.is_prose else f" {_tag(theme)}" for theme in themes)
+        pairs = zip(themes, tags, strict=True)
+        return self._counted(
+            [(t, self._bar(t), Text.assemble(inert(t.text), (tag, "dim"))) for t, tag in pairs]
+        )
+
+    def _counted(
+        self, lines: Sequence[tuple[SummarySentence | SummarySubject, Text, Text]]
+    ) -> Table:
         """The widths come from the whole group, so that its sections line up."""
         summary, findings = self._summary, self._findings
         widths = [4, len(f"{self._about}{summary.input_documents:,}"), _BAR_CELLS]
@@ -83,13 +104,11 @@ class _Screen:
         for width in widths:
             table.add_column(justify="right", no_wrap=True, min_width=width)
         table.add_column(overflow="fold")
-        for theme in themes:
-            share = "" if findings.is_prose else percent(findings.share(theme.documents))
-            rating = "" if theme.rating is None else self._sign(f"{theme.rating:.1f}★")
-            records = f"{self._about}{theme.documents:,}"
-            figures = [Text(share), Text(records), self._bar(theme), Text(rating)]
-            tag = "" if findings.is_prose else f" {_tag(theme)}"
-            table.add_row(*figures[: len(widths)], Text.assemble(inert(theme.text), (tag, "dim")))
+        for counted, bar, said in lines:
+            share = "" if findings.is_prose else percent(findings.share(counted.documents))
+            rating = "" if counted.rating is None else self._sign(f"{counted.rating:.1f}★")
+            figures = [Text(share), Text(f"{self._about}{counted.documents:,}"), bar, Text(rating)]
+            table.add_row(*figures[: len(widths)], said)
         return table
 
     def _pairs(self) -> Table:
@@ -130,8 +149,12 @@ class _Screen:
             yield Text(f"  {left_out}", "dim")
 
     def _bar(self, theme: SummarySentence, leftwards: bool = False) -> Text:
-        cells = max(round(self._findings.length(theme) * _BAR_CELLS), theme.documents > 0)
-        full = (self._sign("━") * cells, _COLOURS.get(theme.sentiment, "cyan"))
+        colour = _COLOURS.get(theme.sentiment, "cyan")
+        return self._drawn(self._findings.length(theme), theme.documents, colour, leftwards)
+
+    def _drawn(self, length: float, records: int, colour: str, leftwards: bool = False) -> Text:
+        cells = max(round(length * _BAR_CELLS), records > 0)
+        full = (self._sign("━") * cells, colour)
         empty = (self._sign("·") * (_BAR_CELLS - cells), "dim")
         return Text.assemble(empty, full) if leftwards else Text.assemble(full, empty)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import NamedTuple
 
-from centrosum.summary import Change, Comparison, Summary, SummarySentence, ThemeId
+from centrosum.summary import Change, Comparison, Summary, SummarySentence, SummarySubject, ThemeId
 
 _CHANGES_TOLD = 5
 _SIDES = {"negative": "Complaints", "positive": "Praise"}
@@ -55,7 +55,12 @@ class Findings:
     def is_prose(self) -> bool:
         """Whether the sentences are a document's summary, to be read in their order."""
         neutral = all(theme.sentiment == "neutral" for theme in self.summary.sentences)
-        return neutral and self.noun == "sentence" and self.summary.comparison is None
+        return (
+            self.summary.genre != "feedback"
+            and neutral
+            and self.noun == "sentence"
+            and self.summary.comparison is None
+        )
 
     def share(self, records: int) -> float:
         return records / max(self.summary.input_documents, 1)
@@ -67,16 +72,31 @@ class Findings:
 
     @property
     def sections(self) -> list[Section]:
-        """Complaints, praise, the rest and a codebook's new themes, each in the summary's order."""
-        themes = self.summary.sentences
+        """Complaints, praise, the rest, verdicts and new themes, each in the summary's order."""
+        themes = [theme for theme in self.summary.sentences if not theme.verdict]
         sided = [Section(h, [t for t in themes if t.sentiment == s]) for s, h in _SIDES.items()]
         rest = [theme for theme in themes if theme.sentiment not in _SIDES]
         sections = [
             *sided,
             Section("Mixed and neutral" if len(rest) < len(themes) else "Themes", rest),
+            Section("Overall verdicts", [each for each in self.summary.sentences if each.verdict]),
             Section("New themes", self.summary.new_themes),
         ]
         return [section for section in sections if section.themes]
+
+    def themes_under(self, subject: SummarySubject) -> list[SummarySentence]:
+        return [theme for theme in self.summary.sentences if theme.subject == subject.id]
+
+    def subject_length(self, subject: SummarySubject) -> float:
+        return subject.documents / max(1, *(each.documents for each in self.summary.subjects))
+
+    @property
+    def unanswered(self) -> str:
+        """Of the records in no theme: those that answer "Nothing", and other non-answers."""
+        nothing = self.summary.nothing_answers
+        others = self.summary.non_answers - nothing
+        parts = [f"{nothing:,} ({percent(self.share(nothing))}) saying “Nothing”"] * bool(nothing)
+        return " and ".join([*parts, *[count(others, "non-answer")] * bool(others)])
 
     @property
     def pairs(self) -> list[tuple[SummarySentence, SummarySentence]]:

@@ -7,14 +7,14 @@ from pathlib import Path
 from centrosum.output.inert import inert
 from centrosum.output.sheet import Book, Column, new_book, within_limits
 from centrosum.output.wording import example, without_folders
-from centrosum.summary import CodedRows, Summary, SummarySentence
+from centrosum.summary import CodedRows, Summary, SummarySentence, SummarySubject
 
 _Row = dict[Column, object]
 
 _GROUP, _ID, _LABEL = Column("Group", 18), Column("ID", 6, "left"), Column("Label", 20, "wrapped")
 _THEME, _SENTIMENT = Column("Theme", 52, "wrapped"), Column("Sentiment", 12)
 _RECORDS, _SHARE = Column("Records", 11, "count"), Column("Share", 10, "share")
-_RATING = Column("Mean rating", 13, "mean")
+_RATING, _SUBJECT = Column("Mean rating", 13, "mean"), Column("Subject", 20, "wrapped")
 _SIZED_FROM_ROWS, _NARROWEST, _WIDEST = 200, 10, 70
 
 
@@ -25,6 +25,7 @@ def write_workbook(
     groups, title = list(summaries), without_folders(title)
     with new_book(path, inert(title)) as book:
         _add(book, "Themes", [_theme(g, t) for g in groups for t in g.sentences] or [{_THEME: ""}])
+        _add(book, "Subjects", [_subject(g, each) for g in groups for each in g.subjects])
         _add_comparison(book, groups)
         _add(book, "Changes", [row for group in groups for row in _changes(group)])
         _add(book, "New themes", [_theme(g, t) for g in groups for t in g.new_themes])
@@ -64,6 +65,20 @@ def _theme(group: Summary, theme: SummarySentence) -> _Row:
         Column("Other side", 12): theme.counterpart,
         Column("Kind", 11): theme.kind,
         Column("Example", 70, "wrapped"): example(theme),
+        _SUBJECT: subject.label if (subject := group.subject_of(theme)) else None,
+    }
+
+
+def _subject(group: Summary, subject: SummarySubject) -> _Row:
+    themes = (str(theme.id) for theme in group.sentences if theme.subject == subject.id)
+    return {
+        _GROUP: group.group,
+        _ID: subject.id,
+        _SUBJECT: subject.label,
+        _RECORDS: subject.documents,
+        _SHARE: subject.share,
+        _RATING: subject.rating,
+        Column("Themes", 20, "wrapped"): ";".join(themes),
     }
 
 
@@ -114,6 +129,7 @@ def _totals(group: Summary, title: str) -> _Row:
         Column("In no theme", 14, "count"): uncoded,
         Column("Share in no theme", 18, "share"): uncoded / max(group.input_documents, 1),
         Column("Non-answers", 14, "count"): group.non_answers,
+        Column("Saying “Nothing”", 18, "count"): group.nothing_answers or None,
         _RATING: group.rating,
         Column("Compared by", 15): comparison and comparison.column,
         Column("Not compared", 15, "count"): comparison and comparison.missing,

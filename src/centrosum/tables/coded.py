@@ -12,33 +12,38 @@ import numpy as np
 
 from centrosum.arrays import Integers
 from centrosum.readers.columns import cell_text
-from centrosum.summary import THEME_COLUMNS, CodedRows, SummarySentence
+from centrosum.summary import THEME_COLUMNS, CodedRows, Summary
 from centrosum.tables.table import Table
 from centrosum.text.document import Document
 from centrosum.text.record import Record, key
 
-_UNCODED = ("", "", "")
+_UNCODED = ("",) * len(THEME_COLUMNS)
 _NONE = np.zeros(0, np.int64)
 
 
 class Codes(NamedTuple):
-    """Each record's document and first sentence; then pairs of record and theme, best first."""
+    """Each record's document and first sentence; then pairs of record and theme, best first.
+
+    Pairs of record and subject follow. Themes and subjects are indices into the summary's.
+    """
 
     documents: Integers = _NONE
     spans: Integers = _NONE
     records: Integers = _NONE
     themes: Integers = _NONE
+    subject_records: Integers = _NONE
+    subjects: Integers = _NONE
 
     def to_json(self) -> list[list[int]]:
         return [part.ravel().tolist() for part in self]
 
     @classmethod
     def from_json(cls, parts: list[list[int]]) -> Self:
-        documents, spans, records, themes = (np.array(part, np.int64) for part in parts)
-        return cls(documents, spans.reshape(-1, 2), records, themes)
+        documents, spans, *pairs = (np.array(part, np.int64) for part in parts)
+        return cls(documents, spans.reshape(-1, 2), *pairs)
 
 
-Row = tuple[int, Document, Record, tuple[str, str, str]]
+Row = tuple[int, Document, Record, tuple[str, ...]]
 """The place in the input, the document, the user's cells, and those of `THEME_COLUMNS`."""
 
 
@@ -49,19 +54,25 @@ class Coded:
     table: Table
     codes: Codes
 
-    def rows(self, themes: Sequence[SummarySentence]) -> Iterator[Row]:
-        codes, documents = self.codes, self.table.documents
+    def rows(self, summary: Summary) -> Iterator[Row]:
+        codes, documents, themes = self.codes, self.table.documents, summary.sentences
         first_record = np.searchsorted(codes.documents, np.arange(len(documents) + 1))
-        first_pair = np.searchsorted(codes.records, np.arange(len(codes.documents) + 1))
+        first_theme, first_subject = (
+            np.searchsorted(records, np.arange(len(codes.documents) + 1)).tolist()
+            for records in (codes.records, codes.subject_records)
+        )
+        theme_ids, subject_ids = (
+            [str(each.id) for each in some] for some in (themes, summary.subjects)
+        )
 
-        def cells(record: int) -> tuple[str, str, str]:
-            own = codes.themes[first_pair[record] : first_pair[record + 1]].tolist()
-            if not own:
-                return _UNCODED
+        def cells(record: int) -> tuple[str, ...]:
+            own = codes.themes[first_theme[record] : first_theme[record + 1]].tolist()
+            subjects = codes.subjects[first_subject[record] : first_subject[record + 1]].tolist()
             return (
-                ";".join(str(themes[at].id) for at in own),
-                themes[own[0]].label,
-                themes[own[0]].text,
+                ";".join([theme_ids[at] for at in own]),
+                themes[own[0]].label if own else "",
+                themes[own[0]].text if own else "",
+                ";".join([subject_ids[at] for at in subjects]),
             )
 
         for index, document in enumerate(documents):
@@ -72,17 +83,17 @@ class Coded:
             for record in records:
                 yield place, document, _record(document, *codes.spans[record]), cells(record)
 
-    def frame(self, themes: Sequence[SummarySentence]) -> Any:
+    def frame(self, summary: Summary) -> Any:
         import pandas as pd
 
         places = [document.row - 1 for document in self.table.documents if document.row]
         if self.table.frame is None or any(each.source for each in self.table.documents):
-            header, rows = coded_rows([(self, themes)])
+            header, rows = coded_rows([(self, summary)])
             cells = list(rows)
             is_listed = len(places) == len(cells) and not self.table.documents[0].source
             return pd.DataFrame(cells, places if is_listed else None, list(header))
         frame = self.table.frame.iloc[places].rename(columns=_beside_ours)
-        added = zip(*(row[-1] for row in self.rows(themes)), strict=True)
+        added = zip(*(row[-1] for row in self.rows(summary)), strict=True)
         return frame.assign(**dict(zip(THEME_COLUMNS, map(list, added), strict=True)))
 
 
@@ -116,12 +127,10 @@ class Header:
         return Record((name, *record.names), (document.source, *record.cells))
 
 
-def coded_rows(
-    groups: Sequence[tuple[Coded, Sequence[SummarySentence]]], with_source: bool = False
-) -> CodedRows:
+def coded_rows(groups: Sequence[tuple[Coded, Summary]], with_source: bool = False) -> CodedRows:
     """The groups of one input, put back in its order."""
     header = Header((each for coded, _ in groups for each in coded.table.documents), with_source)
-    rows = heapq.merge(*(coded.rows(themes) for coded, themes in groups), key=itemgetter(0))
+    rows = heapq.merge(*(coded.rows(summary) for coded, summary in groups), key=itemgetter(0))
     return CodedRows(header.names, map(header.cells, rows))
 
 

@@ -1,21 +1,23 @@
 """Ratings and shares, read from the same pairs of record and theme as the coded rows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import Self, TypeVar
 
 import numpy as np
 
-from centrosum.arrays import Floats, Integers
-from centrosum.summary import ComparedValue, Comparison, Share, Summary, SummarySentence
+from centrosum.arrays import Floats, Integers, best_first
+from centrosum.summary import ComparedValue, Comparison, Share, SummarySentence, SummarySubject
 from centrosum.tables import compare
 from centrosum.tables.coded import Coded, Codes
 from centrosum.tables.strata import Strata
 from centrosum.tables.table import Table
 from centrosum.text.sentences import Sentences
+from centrosum.themes.coding import Coding, Pairs
 
-Pairs = tuple[Integers, Integers]
-"""Records, and the index of a theme that each is in."""
+Counted = TypeVar("Counted", SummarySentence, SummarySubject)
 
 
 @dataclass(frozen=True)
@@ -25,73 +27,64 @@ class Records:
     table: Table
     documents: Integers
     spans: Integers
+    sentence_count: int
 
     @classmethod
     def of(cls, table: Table, sentences: Sentences) -> Self:
         first = np.flatnonzero(np.diff(sentences.records, prepend=-1))
-        return cls(table, sentences.documents[first], sentences.spans[first])
+        return cls(table, sentences.documents[first], sentences.spans[first], len(sentences.rows))
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    @cached_property
+    def strata(self) -> Strata | None:
+        return self.table.strata and self.table.strata.take(self.documents)
+
+    @cached_property
+    def ratings(self) -> Floats | None:
+        return None if self.table.ratings is None else self.table.ratings[self.documents]
 
     @property
-    def strata(self) -> Integers | None:
-        return None if self.table.strata is None else self.table.strata.numbers[self.documents]
+    def rating(self) -> float | None:
+        return None if self.ratings is None else _mean(self.ratings)
 
-    def count(self, summary: Summary, pairs: Pairs, new_pairs: Pairs) -> Summary:
-        """Add the ratings, the comparison and the coded rows."""
-        themes, new = summary.sentences, summary.new_themes
-        rating = comparison = None
-        if self.table.ratings is not None:
-            ratings = self.table.ratings[self.documents]
-            rating = _mean(ratings)
-            themes, new = _rated(themes, pairs, ratings), _rated(new, new_pairs, ratings)
-        if self.table.strata is not None:
-            strata = self.table.strata.take(self.documents)
-            themes, new = _shared(themes, pairs, strata), _shared(new, new_pairs, strata)
-            comparison = _comparison(themes, strata)
-        return replace(
-            summary,
-            sentences=themes,
-            new_themes=new,
-            rating=rating,
-            comparison=comparison,
-            notes=(*self.table.notes, *summary.notes),
-            coded=Coded(self.table, Codes(self.documents, self.spans, *pairs)),
+    def measured(self, counted: Sequence[Counted], pairs: Pairs) -> list[Counted]:
+        """Themes or subjects, each with its share, its rating and its share of each value."""
+        found = []
+        for index, each in enumerate(counted):
+            records = pairs[0][pairs[1] == index]
+            rating = None if self.ratings is None else _mean(self.ratings[records])
+            share, shares = len(records) / len(self), self._shares(records)
+            found.append(replace(each, share=share, rating=rating, comparison=shares))
+        return found
+
+    def _shares(self, records: Integers) -> tuple[Share, ...]:
+        if (strata := self.strata) is None:
+            return ()
+        parts = zip(strata.values, strata.counts(records)[0], strata.counts()[0], strict=True)
+        return tuple(Share(value, count, count / size) for value, count, size in parts if size)
+
+    def comparison(self, themes: Sequence[SummarySentence], pairs: Pairs) -> Comparison | None:
+        if (strata := self.strata) is None:
+            return None
+        sizes, known = strata.counts()
+        values = tuple(
+            ComparedValue(*each) for each in zip(strata.values, sizes, strict=True) if each[1]
         )
+        compared = Comparison(strata.column, values, strata.periods, missing=len(self) - known)
+        totals = [strata.counts(pairs[0][pairs[1] == index])[1] for index in range(len(themes))]
+        return replace(compared, changes=compare.changes(themes, compared, totals, known))
 
-
-Themes = tuple[SummarySentence, ...]
+    def coded(self, coding: Coding, order: Integers) -> Coded:
+        """`order` is that in which the summary lists the codebook's themes."""
+        records, themes = coding.pairs
+        on_records, subjects = coding.subject_pairs
+        listed = np.argsort(best_first(coding.subject_documents))
+        pairs = (records, np.argsort(order)[themes], on_records, listed[subjects])
+        return Coded(self.table, Codes(self.documents, self.spans, *pairs))
 
 
 def _mean(ratings: Floats) -> float | None:
     known = ratings[~np.isnan(ratings)]
     return math.fsum(known) / len(known) if len(known) else None
-
-
-def _rated(themes: Themes, pairs: Pairs, ratings: Floats) -> Themes:
-    return tuple(
-        replace(theme, rating=_mean(ratings[pairs[0][pairs[1] == index]]))
-        for index, theme in enumerate(themes)
-    )
-
-
-def _sizes(strata: Strata) -> dict[int, int]:
-    """For each value that the group has."""
-    sizes = np.bincount(strata.numbers)[: len(strata.values)]
-    return {at: size for at, size in enumerate(sizes.tolist()) if size}
-
-
-def _shared(themes: Themes, pairs: Pairs, strata: Strata) -> Themes:
-    sizes, found = _sizes(strata), []
-    for index, theme in enumerate(themes):
-        members = strata.numbers[pairs[0][pairs[1] == index]]
-        counts = np.bincount(members, minlength=len(strata.values)).tolist()
-        shares = (Share(strata.values[at], counts[at], counts[at] / n) for at, n in sizes.items())
-        found.append(replace(theme, comparison=tuple(shares)))
-    return tuple(found)
-
-
-def _comparison(themes: Themes, strata: Strata) -> Comparison:
-    sizes = _sizes(strata)
-    values = tuple(ComparedValue(strata.values[at], size) for at, size in sizes.items())
-    missing = len(strata.numbers) - sum(sizes.values())
-    compared = Comparison(strata.column, values, strata.periods, missing=missing)
-    return replace(compared, changes=compare.changes(themes, compared))

@@ -25,6 +25,8 @@ _CONNECTIVES = _set(
     additionally conversely secondly thirdly again anyway"""
 )
 
+JOINING_WORDS = _set("and but or yet also plus however although though while whereas then so")
+
 _DOCUMENTS = "paper|article|report|study|work|essay|document|post"
 _ANNOUNCING = re.compile(
     rf"\b(?:(?:this|the present) (?:{_DOCUMENTS})|(?:we|i) (?:have |will |also )?(?:present|propose"

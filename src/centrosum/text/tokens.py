@@ -40,6 +40,11 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower().replace("’", "'"))
 
 
+def word_starts(text: str) -> list[int]:
+    """The offset of each of `words`."""
+    return [match.start() for match in _WORD.finditer(text)]
+
+
 def tidy(text: str) -> str:
     """Collapse white space, and close the gaps that tokenized text has around punctuation."""
     return _SPACE_AFTER.sub("", _SPACE_BEFORE.sub("", " ".join(text.split())))

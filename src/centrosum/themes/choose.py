@@ -2,134 +2,158 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from centrosum.arrays import Integers, best_first
+from centrosum.arrays import Floats, Integers, best_first, distinct
+from centrosum.encoders.heads import POINT
 from centrosum.text.sentences import sentence_key
 from centrosum.text.tokens import content_stems
-from centrosum.themes.chances import has_a_point
-from centrosum.themes.cluster import Cluster
-from centrosum.themes.measures import of_cluster
-from centrosum.themes.space import Space
-from centrosum.themes.statement import Statement, quote_merits
-from centrosum.themes.theme import Theme
-from centrosum.themes.traits import STORY
+from centrosum.themes.cluster import Cluster, Clusters, gathered
+from centrosum.themes.quotes import quote_merits
+from centrosum.themes.statements import Statement
+from centrosum.themes.units import Units
 
 MOST_THEMES = 20
 _FEWEST_THEMES = 3
-MANY_RECORDS = 60
 _SOME_RECORDS = 20
-_COMPARED = 8
 _IN_ONE_STRATUM = 5
 _STRATUM_WEIGHT = 0.5
 
-Write = Callable[[Sequence[Cluster]], list[list[Statement]]]
+State = Callable[[Sequence[Cluster]], list[list[Statement]]]
 """For each cluster, the statements that may stand for it, best first."""
 
 
 def ranked(
-    space: Space, clusters: Sequence[Cluster], strata: Integers | None = None
+    units: Units, clusters: Clusters, strata: Integers | None = None
 ) -> tuple[list[Cluster], int]:
-    """The clusters by how many records make their point, and how many of them are major.
+    """The clusters of several records, the weightiest first, and how many of them are major.
 
     `strata` gives each record a number, such as its quarter's. A cluster that is small overall
     may still be large in one of them.
     """
-    sentences, weights = space.sentences, space.weights
-    everyone = np.unique(sentences.records)
-    shares, sizes = [], []
-    for cluster in clusters:
-        records = sentences.records_with(cluster.members)
-        share = len(records) / len(everyone)
-        if strata is not None:
-            found = np.bincount(strata[records], minlength=strata.max() + 1)
-            within = found / np.bincount(strata[everyone], minlength=len(found)).clip(1)
-            share = max(share, _STRATUM_WEIGHT * (within * (found >= _IN_ONE_STRATUM)).max())
-        stories = space.all.traits.kind[cluster.members, STORY].mean()
-        shares.append(share * (1 - weights.story_cost * stories))
-        sizes.append(len(records))
-    least = 2 + (len(everyone) >= _SOME_RECORDS)
-    major = (np.array(sizes) >= least) & (np.array(shares) >= weights.least_share)
-    for index in np.flatnonzero(major).tolist():
-        major[index] = _makes_a_point(space, clusters[index])
-    order = best_first(np.array(shares) + major)
-    return [clusters[index] for index in order if sizes[index] > 1], int(major.sum())
+    points, weights = clusters.points, units.weights
+    records = [units.records_with(cluster.members) for cluster in points]
+    sizes = np.array([len(some) for some in records])
+    shares = _shares(units, records, strata)
+    shares *= [
+        units.meanings.kinds[cluster.members, POINT].mean() ** weights.pointedness
+        for cluster in points
+    ]
+    # A large subject is shown, by its largest cluster, even if it is made of small points.
+    homes = subjects_of(units, points, clusters.subjects)
+    for home in distinct(homes[homes >= 0]).tolist():
+        largest = int(np.where(homes == home, shares, -1).argmax())
+        whole = len(units.records_with(clusters.subjects[home].members)) / units.record_count
+        shares[largest] += weights.subject_gain * whole
+    major = (sizes >= 2 + (units.record_count >= _SOME_RECORDS)) & (shares >= weights.least_share)
+    return [points[at] for at in best_first(shares + 2 * major) if sizes[at] > 1], int(major.sum())
 
 
-def _makes_a_point(space: Space, cluster: Cluster) -> bool:
-    """Leftovers gather too, for being unlike all the rest, so the encoder's own cosines count."""
-    vectors, weights = space.all.vectors[cluster.core(0.5, _COMPARED)], space.weights
-    cosines = space.cosines(vectors, vectors)[np.triu_indices(len(vectors), 1)]
-    if len(cosines) and not cluster.is_verdict and cosines.mean() < weights.least_cosine:
-        return False
-    return has_a_point(of_cluster(space, cluster)) >= weights.least_point
+def _shares(units: Units, records: Sequence[Integers], strata: Integers | None) -> Floats:
+    shares = np.array([len(some) / units.record_count for some in records])
+    if strata is not None:
+        sizes = np.bincount(strata[distinct(units.occurrences[1])], minlength=strata.max() + 1)
+        for index, some in enumerate(records):
+            found = np.bincount(strata[some], minlength=len(sizes))
+            within = (found >= _IN_ONE_STRATUM) * found / sizes.clip(1)
+            shares[index] = max(shares[index], _STRATUM_WEIGHT * within.max())
+    return shares
+
+
+def subjects_of(units: Units, clusters: Sequence[Cluster], subjects: Sequence[Cluster]) -> Integers:
+    """For each cluster, the subject that holds most of its members, or -1."""
+    homes = np.zeros(len(units), np.int64)
+    for index, subject in enumerate(subjects, 1):
+        homes[subject.members] = index
+    return np.array([np.bincount(homes[each.members]).argmax() - 1 for each in clusters], np.int64)
 
 
 def choose(
-    space: Space,
-    clusters: Sequence[Cluster],
-    write: Write,
-    count: int | None,
-    strata: Integers | None,
-) -> list[Theme]:
-    """Exactly `count` themes, or else the major ones. No point is made twice."""
-    if count is not None and count >= len(space):
-        return [Theme(text, (text,), "extracted") for text in space.all.texts]
-    waiting, major = ranked(space, clusters, strata)
-    waiting = waiting if count else waiting[:major]
-    chosen: dict[Statement, list[Cluster]] = {}
-    while waiting and (room := (count or MOST_THEMES) - len(chosen)):
+    units: Units, clusters: Clusters, state: State, count: int | None, strata: Integers | None
+) -> list[Statement]:
+    """Exactly `count` statements, or else the major ones. No point is made twice."""
+    if count is not None and count >= len(units.whole):
+        return [Statement(text, "extracted") for text in units.whole.texts]
+    waiting, major = ranked(units, clusters, strata)
+    verdicts = [each for each in clusters.verdicts if len(units.records_with(each.members)) > 1]
+    if count is None:
+        waiting, wanted = waiting[:major], MOST_THEMES - len(verdicts)
+    else:
+        waiting, verdicts, wanted = [*waiting[:major], *verdicts, *waiting[major:]], [], count
+    chosen: list[Statement] = []
+    while waiting and (room := wanted - len(chosen)):
         batch, waiting = waiting[:room], waiting[room:]
-        for cluster, written in zip(batch, write(batch), strict=True):
-            statement = written[0]
-            earlier = next((other for other in chosen if repeats(space, statement, other)), None)
-            if earlier is None:
-                chosen[statement] = []
-            else:
-                chosen[earlier].append(cluster)
-    themes = [statement.as_theme(space, merged) for statement, merged in chosen.items()]
-    if count is not None:
-        return top_up(space, themes, count)
-    return top_up(space, themes, fewest_themes(space), only_new=True)
+        for statement, *_ in state(batch):
+            _add(units, chosen, statement)
+    chosen += [some[0] for some in state(verdicts)]
+    return top_up(units, chosen, count or fewest_themes(units), only_new=count is None)
 
 
-def fewest_themes(space: Space) -> int:
-    """A few sentences have few themes or none, and still get a summary."""
-    return min(_FEWEST_THEMES, math.ceil(np.count_nonzero(~space.is_filler) / 3))
+def _add(units: Units, chosen: list[Statement], statement: Statement) -> None:
+    """A statement that repeats an earlier one gives that one its cluster."""
+    for index, earlier in enumerate(chosen):
+        if earlier.cluster and statement.cluster and _repeats(units, statement, earlier):
+            members = np.concatenate([earlier.cluster.members, statement.cluster.members])
+            chosen[index] = replace(earlier, cluster=gathered(units, members))
+            return
+    chosen.append(statement)
 
 
-def repeats(space: Space, one: Statement, other: Statement) -> bool:
+def _repeats(units: Units, one: Statement, other: Statement) -> bool:
+    assert one.cluster and other.cluster and one.vector is not None and other.vector is not None
     if sentence_key(one.text) == sentence_key(other.text):
         return True
-    if one.cluster.leaning * other.cluster.leaning < -space.weights.other_side / 2:
+    sides = [units.leanings[each.members].mean() for each in (one.cluster, other.cluster)]
+    if sides[0] * sides[1] < -0.15 or one.cluster.is_verdict or other.cluster.is_verdict:
         return False
     said, said_before = set(content_stems(one.text)), set(content_stems(other.text))
-    return bool((said and said == said_before) or one.own @ other.own >= space.weights.same_point)
+    alike = units.cosines(one.vector, other.vector) >= units.weights.same_statement
+    return bool((said and said == said_before) or alike)
+
+
+def natural_length(units: Units, clusters: Clusters) -> int:
+    """How many themes it has, for a selector that must be told."""
+    return max(min(ranked(units, clusters)[1], MOST_THEMES), fewest_themes(units), 1)
+
+
+def fewest_themes(units: Units) -> int:
+    """A few sentences have few themes or none, and still get a summary."""
+    return min(_FEWEST_THEMES, math.ceil(len(distinct(units.owners[~units.is_non_answer])) / 3))
 
 
 def top_up(
-    space: Space, themes: Sequence[Theme], count: int, only_new: bool = False
-) -> list[Theme]:
-    """Add the quotes that read best and are least like what is already said."""
-    themes, found = list(themes), space.all
-    if len(themes) >= count:
-        return themes
-    # A written statement keeps one member, or nothing would stand behind it.
-    taken = {sentence_key(theme.text) for theme in themes}
-    taken |= {sentence_key(t.examples[0]) for t in themes if t.examples and t.kind != "extracted"}
-    spoken = {text for theme in themes for text in theme.examples}
-    merits = quote_merits(space, np.arange(len(space))) - 2 * space.is_filler
-    merits += found.vectors @ found.vectors.mean(axis=0) / 2
-    scores = np.where([sentence_key(text) in taken for text in found.texts], -np.inf, merits)
-    said = space.place([theme.text for theme in themes]).own
+    units: Units, chosen: Sequence[Statement], count: int, only_new: bool = False
+) -> list[Statement]:
+    """Add the sentences that read best and are least like what is already said."""
+    chosen = list(chosen)
+    if len(chosen) >= count:
+        return chosen
+    whole = units.whole
+    rows, vectors = np.arange(len(whole)), whole.theme_vectors
+    scores = quote_merits(whole, rows, rows) / 20 - 2 * whole.is_non_answer
+    taken = {sentence_key(each.text) for each in chosen}
+    # A decoded statement keeps one member, or nothing would stand behind it.
+    kept = [
+        units.owners[each.cluster.members[0]]
+        for each in chosen
+        if each.cluster and each.kind == "decoded"
+    ]
+    scores[
+        np.isin(whole.owners, kept) | [sentence_key(text) in taken for text in whole.texts]
+    ] = -np.inf
+    spoken = [
+        owner for each in chosen if each.cluster for owner in units.owners[each.cluster.members]
+    ]
+    said = units.place([each.text for each in chosen]).theme_vectors
     alike = np.maximum(
-        (found.own @ said.T).max(axis=1, initial=0), [t in spoken for t in found.texts]
+        whole.cosines(vectors, said).max(axis=1, initial=0), np.isin(whole.owners, spoken)
     )
-    while len(themes) < count and np.isfinite(scores).any():
+    while len(chosen) < count and np.isfinite(scores).any():
         row = int((scores - alike).argmax())
-        if only_new and (alike[row] >= space.weights.membership or space.is_filler[row]):
+        if only_new and (alike[row] >= units.weights.membership or whole.is_non_answer[row]):
             break
-        themes.append(Theme(found.texts[row], (found.texts[row],), "extracted"))
-        scores[row], alike = -np.inf, np.maximum(alike, found.own @ found.own[row])
-    return themes
+        chosen.append(Statement(whole.texts[row], "extracted"))
+        scores[row], alike = -np.inf, np.maximum(alike, whole.cosines(vectors, vectors[row]))
+    return chosen

@@ -1,24 +1,29 @@
-"""Clusters of sentences that make one point. Nothing here is random."""
+"""Clusters of units that make one point, or are on one subject. Nothing here is random."""
 
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from centrosum.arrays import Integers, Vectors, best_first, unit
-from centrosum.themes.space import Space
+from centrosum.arrays import Flags, Integers, Vectors, best_first, unit
+from centrosum.cores import product
+from centrosum.themes.linkage import average_linkage
+from centrosum.themes.set_phrases import find_set_phrases
+from centrosum.themes.units import Units
 
-PLAIN_LEANING = 0.2
+ANCHORS = 5000
+"""Clusters are found among so many units at most, and the others join them."""
+TAKES_A_SIDE = 0.2
 PASTED, PASTED_SHARE = 5, 0.2
-_LEAST_SHARE = 0.004
+"""A text is pasted if so many records hold it, and they are this share of its theme's."""
+_SEED_SHARE = 0.002
+_ROUNDS = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Cluster:
     members: Integers
-    """Rows of the space, nearest to the centroid first."""
-    centroid: Vectors
-    leaning: float
+    """Rows of the units, the nearest to their middle first."""
     is_verdict: bool = False
 
     def core(self, share: float, most: int) -> Integers:
@@ -28,113 +33,111 @@ class Cluster:
         return np.asarray(self.members[places.round().astype(int)])
 
 
-def gathered(space: Space, rows: Integers, is_verdict: bool = False) -> Cluster:
-    # A text that many have pasted counts for more than one, and far less than many.
-    voices = np.sqrt(space.writers[rows], dtype=np.float32)
-    centroid = unit(voices @ space.all.places[rows])
-    leaning = float(voices @ space.all.traits.leaning[rows] / voices.sum())
-    return Cluster(
-        rows[best_first(space.all.places[rows] @ centroid)], centroid, leaning, is_verdict
+@dataclass(frozen=True)
+class Clusters:
+    points: list[Cluster]
+    subjects: list[Cluster]
+    verdicts: list[Cluster]
+    """One for each side that has any."""
+
+
+def find_clusters(units: Units) -> Clusters:
+    weights, is_free = units.weights, ~find_set_phrases(units)
+    usable, leanings = units.is_point & is_free, units.leanings
+    scale = 1 if units.reader.has_point_vectors else weights.plain_encoder
+    points = _Space(units, units.theme_vectors, usable, weights.centring, weights.opposition)
+    subjects = _Space(units, units.subject_vectors, usable, weights.subject_centring, 0)
+    found = points.clusters(scale * weights.linkage, scale * weights.membership, weights.same_point)
+    sides = (units.is_verdict & is_free & (side * leanings > TAKES_A_SIDE) for side in (1, -1))
+    return Clusters(
+        [part for cluster in found for part in _unpasted(units, cluster)],
+        subjects.clusters(
+            scale * weights.subject_linkage,
+            scale * weights.subject_membership,
+            weights.same_subject,
+        ),
+        [gathered(units, np.flatnonzero(side), is_verdict=True) for side in sides if side.any()],
     )
 
 
-def find_clusters(space: Space) -> list[Cluster]:
-    """Those of several writers, and one for each side's bare verdicts."""
-    anchors, leanings = space.anchors, space.all.traits.leaning
-    smooth = space.smooth[anchors]
-    alike = space.likeness(smooth, leanings[anchors], smooth, leanings[anchors])
-    labels = average_linkage(alike, space.weights.linkage)
-    sizes = np.bincount(labels, space.writers[anchors])
-    large = np.flatnonzero(sizes >= max(2, _LEAST_SHARE * len(anchors)))
-    tight = _settled(space, [gathered(space, anchors[labels == label]) for label in large])
-    clusters = [part for each in _broadened(space, tight) for part in _unpasted(space, each)]
-    for side in (1, -1):
-        rows = np.flatnonzero(space.is_verdict & (side * leanings > PLAIN_LEANING))
-        clusters += [gathered(space, rows, is_verdict=True)] if len(rows) else []
-    return clusters
+def centroid(units: Units, vectors: Vectors, rows: Integers) -> Vectors:
+    """A text that many have pasted counts for more than one, and far less than many."""
+    return unit(np.sqrt(units.writers[rows], dtype=np.float32) @ vectors[rows])
 
 
-def closeness(space: Space, centroids: Vectors, leanings: Vectors) -> Vectors:
-    """Of each sentence to each centroid; -1 where it takes the other side."""
-    own = space.all.traits.leaning
-    alike = space.likeness(space.all.places, own, centroids, leanings)
-    alike[np.outer(own, leanings) < -space.weights.other_side] = -1
-    return alike
+def gathered(units: Units, rows: Integers, is_verdict: bool = False) -> Cluster:
+    vectors = units.theme_vectors
+    return Cluster(rows[best_first(vectors[rows] @ centroid(units, vectors, rows))], is_verdict)
 
 
-def _settled(space: Space, clusters: list[Cluster]) -> list[Cluster]:
-    """Every sentence moves to its nearest cluster, or leaves if none is near."""
-    if not clusters:
-        return []
-    centroids = np.stack([cluster.centroid for cluster in clusters])
-    alike = closeness(space, centroids, np.array([c.leaning for c in clusters], np.float32))
-    near = (alike.max(axis=1) >= space.weights.membership) & ~space.is_filler & ~space.is_verdict
-    labels = np.where(near, alike.argmax(axis=1), -1)
-    found = (_without_strays(space, np.flatnonzero(labels == at)) for at in np.unique(labels[near]))
-    return [gathered(space, rows) for rows in found if len(rows)]
+class _Space:
+    """The usable units' vectors, less much of what they all share, such as their product."""
+
+    def __init__(
+        self, units: Units, vectors: Vectors, usable: Flags, centring: float, opposition: float
+    ) -> None:
+        self._rows, self._opposition = np.flatnonzero(usable), opposition
+        size, own = len(self._rows), vectors[self._rows]
+        # What a few units share is more likely to be their point.
+        centring *= size**2 / (size**2 + units.weights.few**2)
+        if not units.reader.has_point_vectors:
+            centring = max(centring, units.reader.space.unrelated)
+        self._vectors = unit(own - centring * own.sum(axis=0) / max(size, 1))
+        self._leanings, self._writers = units.leanings[self._rows], units.writers[self._rows]
+
+    def clusters(self, linkage: float, membership: float, same: float) -> list[Cluster]:
+        if not len(self._rows):
+            return []
+        anchors = self._vectors[:ANCHORS], self._leanings[:ANCHORS]
+        labels = average_linkage(self._likeness(*anchors, *anchors), linkage)
+        sizes = np.bincount(labels, self._writers[:ANCHORS])
+        labels[sizes[labels] < max(2, _SEED_SHARE * len(labels))] = -1
+        for _ in range(_ROUNDS):
+            if labels.max() < 0:
+                return []
+            middles = self._middles(labels)
+            merged = average_linkage(self._likeness(*middles, *middles), same)
+            middles = self._middles(np.where(labels < 0, -1, merged[_numbered(labels)]))
+            alike = self._likeness(self._vectors, self._leanings, *middles)
+            labels = np.where(alike.max(axis=1) >= membership, alike.argmax(axis=1), -1)
+        found = (np.flatnonzero(labels == label) for label in range(alike.shape[1]))
+        return [
+            Cluster(self._rows[rows[best_first(alike[rows, label])]])
+            for label, rows in enumerate(found)
+            if len(rows)
+        ]
+
+    def _middles(self, labels: Integers) -> tuple[Vectors, Vectors]:
+        """Each cluster's centroid and mean leaning."""
+        rows, numbers = np.flatnonzero(labels >= 0), _numbered(labels)
+        voices = np.zeros((numbers.max() + 1, len(self._rows)), np.float32)
+        voices[numbers[rows], rows] = np.sqrt(self._writers[rows])
+        return unit(voices @ self._vectors), voices @ self._leanings / voices.sum(axis=1)
+
+    def _likeness(
+        self, left: Vectors, left_leanings: Vectors, right: Vectors, right_leanings: Vectors
+    ) -> Vectors:
+        """Cosines, less a cost for praise against complaint, which encoders put side by side."""
+        alike = product(left, right)
+        for start in range(0, len(left) if self._opposition else 0, 512):
+            rows = slice(start, start + 512)
+            alike[rows] += np.outer(self._opposition * left_leanings[rows], right_leanings).clip(
+                max=0
+            )
+        return alike
 
 
-def _without_strays(space: Space, rows: Integers) -> Integers:
-    """Its neighbours can draw a sentence to a cluster with which it has nothing in common."""
-    vectors = space.all.vectors[rows]
-    others = np.sqrt(space.writers[rows], dtype=np.float32) @ vectors - vectors
-    cosines = (vectors * unit(others)).sum(axis=1)
-    least = space.weights.stray + (1 - space.weights.stray) * space.model.unrelated
-    return rows if len(rows) == 1 else rows[cosines >= least]
+def _numbered(labels: Integers) -> Integers:
+    """From 0 without gaps, among those that are not -1."""
+    return np.searchsorted(np.unique(labels[labels >= 0]), labels)
 
 
-def _broadened(space: Space, clusters: list[Cluster]) -> list[Cluster]:
-    """Where there are more points than a reader can take in, the closest become one."""
-    weights = space.weights
-    least = max(3, weights.least_share * len(space))
-    while sum(len(cluster.members) >= least for cluster in clusters) > weights.crowd:
-        centroids = np.stack([cluster.centroid for cluster in clusters])
-        leanings = np.array([cluster.leaning for cluster in clusters], np.float32)
-        alike = space.likeness(centroids, leanings, centroids, leanings)
-        np.fill_diagonal(alike, -1)
-        alike[np.outer(leanings, leanings) < -weights.other_side / 2] = -1
-        if alike.max() < weights.crowded_linkage:
-            break
-        pair = divmod(int(alike.argmax()), len(alike))
-        merged = gathered(space, np.concatenate([clusters[index].members for index in pair]))
-        clusters = [merged, *(each for index, each in enumerate(clusters) if index not in pair)]
-    return clusters
-
-
-def _unpasted(space: Space, cluster: Cluster) -> list[Cluster]:
+def _unpasted(units: Units, cluster: Cluster) -> list[Cluster]:
     """A much repeated text stands alone, unless the others plainly say the same."""
-    rows, writers = cluster.members, space.writers[cluster.members]
+    rows, writers = cluster.members, units.writers[cluster.members]
     pasted = writers >= max(PASTED, PASTED_SHARE * writers.sum())
-    rest = unit(space.all.vectors[rows[~pasted]].sum(axis=0))
-    pasted &= space.cosines(space.all.vectors[rows], rest) < space.weights.plainly_the_same
+    rest = unit(units.theme_vectors[rows[~pasted]].sum(axis=0))
+    pasted &= units.cosines(units.theme_vectors[rows], rest) < units.weights.same_point
     if pasted.all() or not pasted.any():
         return [cluster]
-    return [gathered(space, part) for part in (rows[~pasted], *rows[pasted, None])]
-
-
-def average_linkage(alike: Vectors, least: float) -> Integers:
-    """Merge while two clusters' mean likeness reaches `least`. `alike` is used up.
-
-    It follows chains of nearest neighbours. SciPy's takes longer to import than this to run.
-    """
-    np.fill_diagonal(alike, -np.inf)
-    labels, sizes = np.arange(len(alike)), np.ones(len(alike), np.float32)
-    closed = np.zeros(len(alike), np.float32)
-    chain: list[int] = []
-    while chain or not closed.all():
-        chain = chain or [int(closed.argmax())]
-        last = chain[-1]
-        row = alike[last] + closed
-        nearest = int(row.argmax())
-        if row[nearest] < least:
-            closed[chain.pop()] = -np.inf
-        elif len(chain) > 1 and row[chain[-2]] >= row[nearest] - 1e-6:
-            chain.pop()
-            kept = chain.pop()
-            total = sizes[kept] + sizes[last]
-            merged = (sizes[kept] * alike[kept] + sizes[last] * alike[last]) / total
-            alike[kept] = alike[:, kept] = merged
-            sizes[kept], closed[last], labels[labels == last] = total, -np.inf, kept
-        else:
-            chain.append(nearest)
-    return labels
+    return [Cluster(part) for part in (rows[~pasted], *rows[pasted, None])]

@@ -1,64 +1,193 @@
-"""Themes and their assignment. Every count that a user sees is read from here."""
+"""Coding units by a codebook. Every count that a user sees is read from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from centrosum.arrays import Integers, best_first, distinct
-from centrosum.summary import ThemeId
-from centrosum.text.sentences import Sentences
-from centrosum.themes.assign import Assignment
-from centrosum.themes.theme import NON_ANSWER, Theme
+from centrosum.arrays import Floats, Integers, Vectors, best_first, distinct, matches
+from centrosum.text.sentences import sentence_key
+from centrosum.themes import rules
+from centrosum.themes.codebook import Codebook, Rule, Theme, mark
+from centrosum.themes.units import Placed, Units
+
+NONE, NON_ANSWER, NOTHING = -1, -2, -3
+QUOTED = 10.0
+"""Added to the fit of a unit that is its theme's statement."""
+
+Pairs = tuple[Integers, Integers]
+"""Records, and the index of a theme or subject that each is in."""
 
 
 @dataclass(frozen=True)
 class Coding:
-    sentences: Sentences
-    themes: Sequence[Theme]
-    assignment: Assignment
-    """One entry for each row of `sentences`."""
+    """An entry for each unit, and after those, any that were guessed for unread sentences."""
+
+    units: Units
+    codebook: Codebook
+    owners: Integers
+    """Rows of the sentences."""
+    themes: Integers
+    """An index into the codebook's themes, or NONE, NON_ANSWER or NOTHING."""
+    subjects: Integers
+    fits: Vectors
+    """How well it stands for its theme."""
 
     @cached_property
-    def pairs(self) -> tuple[Integers, Integers]:
-        """Each record and the index of a theme that it is in, once; by record, best theme first."""
-        rows, records = self.sentences.rows, self.sentences.records
-        themes, fits = self.assignment.themes[rows], self.assignment.fits[rows]
-        order = np.lexsort((themes, -fits, records))
-        order = order[themes[order] >= 0]
-        first = np.unique(records[order] * len(self.themes) + themes[order], return_index=True)[1]
-        return records[order[np.sort(first)]], themes[order[np.sort(first)]]
+    def _found(self) -> tuple[Integers, Integers]:
+        """Pairs of a sentence's occurrence and an entry."""
+        return matches(self.units.sentences.rows, self.owners)
+
+    def _best(self, codes: Integers) -> tuple[Integers, Integers]:
+        """The best of `_found` for each record and code; by record, and the best code first."""
+        occurrences, entries = (each[codes[self._found[1]] >= 0] for each in self._found)
+        records = self.units.sentences.records[occurrences]
+        order = np.lexsort((codes[entries], -self.fits[entries], records))
+        keys = (records * (codes.max(initial=0) + 1) + codes[entries])[order]
+        order = order[np.sort(np.unique(keys, return_index=True)[1])]
+        return occurrences[order], entries[order]
+
+    @cached_property
+    def grounds(self) -> tuple[Integers, Integers]:
+        """For each of `pairs`, the sentence's occurrence and the entry that are behind it."""
+        return self._best(self.themes)
+
+    @cached_property
+    def pairs(self) -> Pairs:
+        """Each record and theme once; by record, best theme first."""
+        return self.units.sentences.records[self.grounds[0]], self.themes[self.grounds[1]]
+
+    @cached_property
+    def subject_pairs(self) -> Pairs:
+        occurrences, entries = self._best(self.subjects)
+        return self.units.sentences.records[occurrences], self.subjects[entries]
 
     @cached_property
     def documents(self) -> Integers:
         """How many records each theme has."""
-        return np.bincount(self.pairs[1], minlength=len(self.themes))
+        return np.bincount(self.pairs[1], minlength=len(self.codebook.themes))
 
-    @property
-    def ids(self) -> list[ThemeId]:
-        """A codebook's own, and for the others the next whole numbers."""
-        last = max((theme.id for theme in self.themes if isinstance(theme.id, int)), default=0)
-        numbers = iter(range(last + 1, last + 1 + len(self.themes)))
-        return [next(numbers) if theme.id is None else theme.id for theme in self.themes]
+    @cached_property
+    def subject_documents(self) -> Integers:
+        return np.bincount(self.subject_pairs[1], minlength=len(self.codebook.subjects))
 
-    @property
-    def uncoded(self) -> int:
-        return self.sentences.record_count - len(distinct(self.pairs[0]))
+    @cached_property
+    def non_answers(self) -> tuple[int, int]:
+        """Records that say nothing else, and how many of those answer "Nothing"."""
+        records, themes = self.units.sentences.records[self._found[0]], self.themes[self._found[1]]
+        silent = np.setdiff1d(distinct(records[themes < NONE]), records[themes >= NONE])
+        return len(silent), int(np.isin(silent, records[themes == NOTHING]).sum())
 
-    @property
-    def non_answers(self) -> int:
-        """Records that hold nothing but non-answers, greetings and thanks."""
-        says_something = self.assignment.themes[self.sentences.rows] != NON_ANSWER
-        return self.sentences.record_count - len(distinct(self.sentences.records[says_something]))
+    def support(self, theme: int) -> int:
+        """How many sentences it has."""
+        return int(self.units.sentences.counts[distinct(self.owners[self.themes == theme])].sum())
+
+    def stretch(self, row: int) -> tuple[int, int]:
+        """A unit's span in its sentence, with the units beside it that have the same theme."""
+        first = last = row
+        while first and self._go_together(first - 1, row):
+            first -= 1
+        while last + 1 < len(self.units) and self._go_together(last + 1, row):
+            last += 1
+        spans = self.units.reading.spans
+        return int(spans[first, 0]), int(spans[last, 1])
+
+    def _go_together(self, one: int, other: int) -> bool:
+        return bool(
+            self.owners[one] == self.owners[other] and self.themes[one] == self.themes[other]
+        )
 
     def members(self, theme: int) -> Integers:
-        """Its rows, best first."""
-        rows = np.flatnonzero(self.assignment.themes == theme)
-        return rows[best_first(self.assignment.fits[rows])]
+        """Its units, best first."""
+        rows = np.flatnonzero(self.themes[: len(self.units)] == theme)
+        return rows[best_first(self.fits[rows])]
 
-    def reordered(self, order: Integers) -> "Coding":
-        before = self.assignment.themes
-        after = np.where(before < 0, before, np.append(np.argsort(order), 0)[before.clip(0)])
-        themes = [self.themes[index] for index in order]
-        return Coding(self.sentences, themes, replace(self.assignment, themes=after))
+
+def code(units: Units, codebook: Codebook, placed: Integers | None = None) -> Coding:
+    """A unit goes to the theme whose rule it passes best. No other unit has a say in that.
+
+    `placed` overrules that for the units to which it gives a theme's index.
+    """
+    themes, subjects = codebook.themes, codebook.subjects
+    said = units.place([text for theme in themes for text in _unruled(units, theme)])
+    ruled = [_theme_weights(units, theme, said) for theme in themes]
+    found, fits = _passed(units, units.theme_vectors, ruled, [theme.text for theme in themes])
+    found = np.where(units.is_non_answer, np.where(units.is_nothing, NOTHING, NON_ANSWER), found)
+    _claim(units, themes, found, fits)
+    if placed is not None:
+        found = np.where(placed >= 0, placed, found)
+
+    numbers = {subject.id: at for at, subject in enumerate(subjects)}
+    above = np.array([*(numbers.get(theme.subject, NONE) for theme in themes), NONE])  # type: ignore[arg-type]
+    labels = [subject.label for subject in subjects]
+    ruled = [_valid(units, each.rules, ()) or [_named(units, each.label)] for each in subjects]
+    loose = _passed(units, units.subject_vectors, ruled, labels)[0]
+    on = np.where(found == NONE, loose, above[np.where(found < 0, -1, found)])
+    return Coding(units, codebook, units.owners, found, on, fits)
+
+
+def _holding(units: Placed, some: Sequence[Rule], examples: Sequence[str]) -> list[Rule]:
+    marks, size = {*map(mark, examples)}, units.theme_vectors.shape[1] + rules.EXTRAS
+    return [
+        r
+        for r in some
+        if r.space == units.reader.key and marks.issuperset(r.sources) and len(r.weights) == size
+    ]
+
+
+def _valid(units: Placed, some: Sequence[Rule], examples: Sequence[str]) -> list[Vectors]:
+    return [rule.weights for rule in _holding(units, some, examples)]
+
+
+def _unruled(units: Placed, theme: Theme) -> list[str]:
+    """The texts of a theme that no rule speaks for."""
+    if not (holding := _holding(units, theme.rules, theme.examples)):
+        return list(dict.fromkeys([theme.text, *theme.examples]))
+    covered = frozenset[str]().union(*(rule.sources for rule in holding))
+    return [text for text in theme.examples if mark(text) not in covered]
+
+
+def _theme_weights(units: Units, theme: Theme, said: Placed) -> list[Vectors]:
+    found = _valid(units, theme.rules, theme.examples)
+    if texts := _unruled(units, theme):
+        rows, weights = np.array([said.texts.index(text) for text in texts]), units.weights
+        least = weights.example_membership if theme.examples else weights.plain_membership
+        found.append(rules.from_words(said, rows, said.theme_vectors, least))
+    return found
+
+
+def _named(units: Units, label: str) -> Vectors:
+    said = units.place([label])
+    return rules.from_words(
+        said, np.zeros(1, np.int64), said.subject_vectors, units.weights.example_membership
+    )
+
+
+def _passed(
+    units: Units, vectors: Vectors, ruled: Sequence[Sequence[Vectors]], names: Sequence[str]
+) -> tuple[Integers, Vectors]:
+    if not ruled:
+        return np.full(len(units), NONE), np.zeros(len(units), np.float32)
+    # Ties must not go by the order of the codebook's rows.
+    order = sorted(range(len(names)), key=names.__getitem__)
+    owners = np.array([at for at in order for _ in ruled[at]])
+    scores: Floats = (
+        rules.features(units, vectors) @ np.array([w for at in order for w in ruled[at]]).T
+    )
+    best = scores.max(axis=1)
+    return np.where(best > 0, owners[scores.argmax(axis=1)], NONE), best.clip(0, QUOTED / 2).astype(
+        np.float32
+    )
+
+
+def _claim(units: Units, themes: Sequence[Theme], found: Integers, fits: Vectors) -> None:
+    """A theme's examples and its statement are its own, as units or as whole sentences."""
+    order = sorted(range(len(themes)), key=lambda at: themes[at].text)
+    claims = {sentence_key(text): (at, 0.0) for at in order for text in themes[at].examples}
+    claims |= {sentence_key(themes[at].text): (at, QUOTED) for at in order}
+    wholes = [units.sentences.texts[owner] for owner in units.owners.tolist()]
+    for row, texts in enumerate(zip(wholes, units.texts, strict=True)):
+        if held := [claims[key] for key in map(sentence_key, texts) if key in claims]:
+            found[row], gain = max(held, key=lambda claim: claim[1])
+            fits[row] += gain

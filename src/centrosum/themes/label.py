@@ -1,71 +1,112 @@
-"""One to three words that name a theme's subject."""
+"""Noun phrases that name subjects and themes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from centrosum.text.tokens import STOP_WORDS, UNSPACED, stem, words
-from centrosum.themes.space import Space
+import numpy as np
 
+from centrosum.arrays import Integers, Vectors, best_first, unit
+from centrosum.text.tokens import STOP_WORDS, UNSPACED, content_stems, stem, words
+from centrosum.themes.units import Units
+
+_READ = 120
+_OWN_NAMES, _HEADINGS = 4, 40
 _LONGEST = 3
-_IN_STATEMENT = 8.0
-_PHRASE_GAIN = 1.5
-_SHARED_BY_ALL = 0.8
-_TAKEN = 0.2
-_PARTICLES = ("in", "out", "up", "off")
+_USE_GAIN, _HEADING_GAIN, _STATED_GAIN = 0.08, 0.04, 0.05
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
-def _is_small(word: str, english: bool) -> bool:
-    """In most languages with spaces, the shortest words are articles and the like."""
-    return word in STOP_WORDS if english else len(word) <= 3 and not _UNSPACED.match(word)
+def subject_labels(units: Units, groups: Sequence[Integers]) -> list[str]:
+    """No two are the same, since a codebook knows a subject by its name."""
+    found: list[str] = []
+    for names in _ranked(units, groups, [""] * len(groups), 0):
+        free = (name for name in names if all(_key(name) != _key(other) for other in found))
+        found.append(next(free, f"{names[0]} {len(found) + 1}"))
+    return found
 
 
-def _phrases(text: str, english: bool) -> Iterator[tuple[str, ...]]:
-    said = words(text)
-    for size in range(1, _LONGEST + 1):
-        for start in range(len(said) - size + 1):
-            phrase = tuple(said[start : start + size])
-            ends = (phrase[0], phrase[-1])
-            if not any(_is_small(word, english) or word.isdigit() for word in ends):
-                yield phrase
+def theme_labels(
+    units: Units, groups: Sequence[Integers], statements: Sequence[str], sides: Sequence[str]
+) -> list[str]:
+    """Themes on one side get different labels, where they have any to choose from."""
+    found: list[str] = []
+    for names, side in zip(_ranked(units, groups, statements, 1), sides, strict=True):
+        taken = {_key(name) for name, other in zip(found, sides, strict=False) if other == side}
+        found.append(next((name for name in names[:3] if _key(name) not in taken), names[0]))
+    return found
 
 
-def label(space: Space, statement: str, members: Sequence[str], taken: Sequence[str]) -> str:
-    """The phrase that most members use, few others do, and that tends to be a subject.
+def _key(name: str) -> frozenset[str]:
+    return frozenset(content_stems(name) or [name])
 
-    `taken` are the labels of other themes on the same side.
-    """
-    english = "subjects" in space.model.weights
-    spellings = Counter(p for text in (statement, *members) for p in {*_phrases(text, english)})
-    users: Counter[tuple[str, ...]] = Counter()
-    stems = {phrase: tuple(map(stem, phrase)) for phrase in spellings}
-    for phrase, count in spellings.items():
-        users[stems[phrase]] += count
-    stated = {*map(stem, words(statement))}
-    others = {tuple(map(stem, words(name))) for name in taken}
 
-    def merit(phrase: tuple[str, ...]) -> tuple[float, int, tuple[str, ...]]:
-        roots = stems[phrase]
-        content = [stem(word) for word in phrase if not _is_small(word, english)]
-        share = users[roots] / (1 + len(members))
-        elsewhere = max(0, min(space.uses[root] for root in content) - users[roots]) / len(space)
-        score = max(
-            share - _SHARED_BY_ALL * elsewhere / max(0.1, 1 - len(members) / len(space)), share / 20
+def _ranked(
+    units: Units, groups: Sequence[Integers], statements: Sequence[str], pointed: float
+) -> list[list[str]]:
+    """For each group, the phrases that lie nearest to its subject and that its members use."""
+    samples = [
+        rows[np.linspace(0, len(rows) - 1, min(len(rows), _READ)).astype(int)] for rows in groups
+    ]
+    own = [_own_names(units, rows) for rows in samples]
+    said = units.place(list(dict.fromkeys(name for names in own for name in names)))
+    vectors = dict(zip(said.texts, said.meanings.subjects, strict=True))
+    headings, heading_vectors = units.reader.headings
+    found = []
+    for rows, names, statement in zip(samples, own, statements, strict=True):
+        middle: Vectors = unit(
+            (units.meanings.subjects[rows] + pointed * units.meanings.points[rows]).sum(axis=0)
         )
-        subject = [space.model.subjectness(root) for root in content]
-        score *= (max(subject) + sum(subject) / len(subject)) ** 1.5
-        score *= _PHRASE_GAIN if len(content) == len(phrase) > 1 and users[roots] > 1 else 1
-        score *= _IN_STATEMENT if stated.issuperset(roots) else 1
-        return score * (_TAKEN if roots in others else 1), spellings[phrase], phrase
+        scores = {name: float(vectors[name] @ middle) for name in names}
+        if headings:
+            cosines = heading_vectors @ middle
+            scores |= {
+                headings[at]: cosines[at] + _HEADING_GAIN for at in best_first(cosines)[:_HEADINGS]
+            }
+        users = [frozenset(content_stems(units.texts[row])) for row in rows.tolist()]
+        merits = {}
+        for name, score in scores.items():
+            key = _key(name)
+            # A heading may add a word of its own, as "waiting time" does, but may not be all new.
+            share = np.mean([[root in some for root in key] for some in users]) if users else 0
+            if share or name in names:
+                merits[name] = (
+                    score
+                    + _USE_GAIN * np.log(share + 0.02)
+                    + _STATED_GAIN * (key <= _key(statement))
+                )
+        fallback = " ".join(words(statement)[:_LONGEST]) or statement[:20] or "other"
+        found.append(sorted(merits, key=lambda name: (-merits[name], name)) or [fallback])
+    return found
 
-    # What one member alone says names no theme, and most phrases are such.
-    shared = [p for p, roots in stems.items() if users[roots] > 1 or stated.issuperset(roots)]
-    fallback = words(statement)[:_LONGEST] or [statement[:20]]
-    best = max(shared or spellings, key=merit, default=fallback)
-    # A particle that usually follows is part of the name, as in "log in".
-    pairs = (pair for text in members for pair in pairwise([*words(text), ""]))
-    after = Counter(second for first, second in pairs if stem(first) == stem(best[-1]))
-    bound = [word for word in _PARTICLES if english and after[word] >= max(3, after.total() / 2)]
-    return ("" if all(map(_UNSPACED.match, best)) else " ").join([*best, *bound[:1]])
+
+def _own_names(units: Units, rows: Integers) -> list[str]:
+    """The words that the point encoder marks as naming a subject, or else any but the shortest."""
+    names = [
+        name for row in rows.tolist() if 0 < len(words(name := units.name(row).lower())) <= _LONGEST
+    ]
+    names = [name for name in names if len(name) > 1 and words(name)[0] not in STOP_WORDS]
+    names = names or [
+        word for row in rows.tolist() for word in dict.fromkeys(_long_words(units.texts[row]))
+    ]
+    uses, spellings = Counter(tuple(map(stem, words(name))) for name in names), Counter(names)
+    usual = {
+        tuple(map(stem, words(name))): name
+        for name in sorted(spellings, key=lambda n: (spellings[n], n))
+    }
+    return [
+        usual[key]
+        for key in sorted(uses, key=lambda key: (-uses[key], key))[
+            : _OWN_NAMES * (1 if units.reader.points else 3)
+        ]
+    ]
+
+
+def _long_words(text: str) -> Iterator[str]:
+    """In most languages with spaces, the shortest words are articles and the like."""
+    said = words(text)
+    for word, following in zip(said, [*said[1:], ""], strict=False):
+        if _UNSPACED.match(word):
+            yield from [word + following] * bool(_UNSPACED.match(following))
+        elif len(word) > 3 and word not in STOP_WORDS and not word.isdigit():
+            yield word

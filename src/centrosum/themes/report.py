@@ -1,122 +1,168 @@
-"""A coding, told as a summary."""
+"""A coding, told as a summary's subjects and themes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from centrosum.arrays import Integers, Vectors, best_first, unit
-from centrosum.summary import Evidence, MapPoint, Sentiment, Summary, SummarySentence
-from centrosum.themes.cluster import PASTED, PASTED_SHARE, PLAIN_LEANING
+from centrosum.arrays import Flags, Integers, best_first, unit
+from centrosum.encoders.heads import COMPLAINT, PRAISE, REQUEST
+from centrosum.summary import Evidence, MapPoint, Sentiment, SummarySentence, SummarySubject
+from centrosum.themes.cluster import PASTED, PASTED_SHARE, TAKES_A_SIDE
 from centrosum.themes.coding import Coding
-from centrosum.themes.label import label
-from centrosum.themes.space import Space
-from centrosum.themes.traits import COMPLAINT, MIXED, PRAISE, REQUEST
+from centrosum.themes.label import theme_labels
+from centrosum.themes.units import Units
 
 MOST_MEMBERS = 200
+OVERALL = "overall"
 _EVIDENCE = 5
-_LABELLED_FROM = 150
 _MAP_POINTS = 300
-_TAKES_A_SIDE, _CLEARLY = 0.45, 0.7
+_JUDGING, _CLEARLY = 0.45, 0.7
 
 
-def report(coding: Coding, space: Space, sided: bool, with_members: bool) -> Summary:
-    """The space's sentences are the first of the coding's."""
-    sentences, ids = coding.sentences, coding.ids
-    members = [coding.members(index) for index in range(len(ids))]
-    read = [rows[rows < len(space)] for rows in members]
-    sides = [_sentiment(space, rows) if sided else "neutral" for rows in read]
-    counterparts = _counterparts(space, read, sides)
-    labels: list[str] = []
-    lines = []
-    for index, (theme, rows) in enumerate(zip(coding.themes, members, strict=True)):
-        texts = [sentences.texts[row] for row in rows[:_LABELLED_FROM]]
-        taken = [name for name, side in zip(labels, sides, strict=False) if side == sides[index]]
-        is_verdict = sided and len(read[index]) and space.is_verdict[read[index]].mean() > 0.5
-        labels.append(
-            theme.label or ("overall" if is_verdict else label(space, theme.text, texts, taken))
-        )
-        line = SummarySentence(
+def report_themes(coding: Coding, sided: bool, with_members: bool) -> list[SummarySentence]:
+    """In the codebook's order."""
+    units, themes = coding.units, coding.codebook.themes
+    members = [coding.members(index) for index in range(len(themes))]
+    sides = [_sentiment(units, rows) if sided else "neutral" for rows in members]
+    verdicts = verdict_themes(coding) & sided
+    unnamed = [at for at, theme in enumerate(themes) if not (theme.label or verdicts[at])]
+    parts = (
+        [members[at] for at in unnamed],
+        [themes[at].text for at in unnamed],
+        [sides[at] for at in unnamed],
+    )
+    labels = dict(zip(unnamed, theme_labels(units, *parts), strict=True))
+    counterparts = _counterparts(coding, members, sides)
+    return [
+        SummarySentence(
             theme.text,
             theme.kind,
-            int(sentences.counts[rows].sum()),
-            _evidence(coding, rows),
-            id=ids[index],
-            label=labels[index],
-            sentiment=sides[index],
-            documents=int(coding.documents[index]),
-            counterpart=ids[counterparts[index]] if index in counterparts else None,
+            coding.support(at),
+            _evidence(coding, members[at]),
+            id=theme.id,
+            label=theme.label or labels.get(at, OVERALL),
+            sentiment=sides[at],
+            documents=int(coding.documents[at]),
+            counterpart=themes[counterparts[at]].id if at in counterparts else None,
             examples=theme.examples,
-            members=tuple(
-                map(sentences.evidence, sentences.first[rows[: MOST_MEMBERS * with_members]])
-            ),
+            members=tuple(_passages(coding, members[at][: MOST_MEMBERS * with_members]).values()),
+            subject=theme.subject,
+            verdict=bool(verdicts[at]),
+            rules=tuple(map(str, theme.rules)),
+            cells=theme.cells,
         )
-        lines.append(line)
-    return Summary(
-        tuple(lines),
-        len(sentences.rows),
-        notes=tuple(_pasted(coding, members)),
-        points=_map(space, coding.assignment.themes) if with_members else (),
-        input_documents=sentences.record_count,
-        uncoded_documents=coding.uncoded,
-        non_answers=coding.non_answers,
-    )
+        for at, theme in enumerate(themes)
+    ]
+
+
+def report_subjects(coding: Coding) -> list[SummarySubject]:
+    """In the codebook's order."""
+    pairs = zip(coding.codebook.subjects, coding.subject_documents.tolist(), strict=True)
+    return [
+        SummarySubject(each.id, each.label, size, rules=tuple(map(str, each.rules)))
+        for each, size in pairs
+    ]
+
+
+def verdict_themes(coding: Coding) -> Flags:
+    """Whether each theme is made of bare verdicts."""
+    themes, count = coding.themes[: len(coding.units)], len(coding.codebook.themes)
+    votes = np.where(coding.units.is_verdict, 1, -1)[themes >= 0]
+    return np.asarray(np.bincount(themes[themes >= 0], votes, count) > 0)
+
+
+def by_size(coding: Coding) -> Integers:
+    """The specific themes from the largest down, and then the bare verdicts."""
+    return np.lexsort((-coding.documents, verdict_themes(coding)))
+
+
+def by_position(coding: Coding) -> Integers:
+    """As a document runs. Several documents on one story all open with the news."""
+    sentences = coding.units.sentences
+    best = [
+        coding.owners[coding.members(at)[:1]].sum() for at in range(len(coding.codebook.themes))
+    ]
+    first = sentences.first[np.array(best, np.int64)]
+    return np.lexsort((sentences.documents[first], sentences.positions[first]))
+
+
+def _passages(coding: Coding, rows: Integers) -> dict[int, Evidence]:
+    """By the first occurrence of their sentences."""
+    occurrences = coding.units.sentences.first[coding.owners[rows]].tolist()
+    found: dict[int, Evidence] = {}
+    for occurrence, row in zip(occurrences, rows.tolist(), strict=True):
+        if occurrence not in found:
+            found[occurrence] = coding.units.evidence(occurrence, coding.stretch(row))
+    return found
 
 
 def _evidence(coding: Coding, rows: Integers) -> tuple[Evidence, ...]:
-    """The best sentences, no two from one record."""
-    sentences, by_record = coding.sentences, dict[int, int]()
-    for occurrence in sentences.first[rows[: 20 * _EVIDENCE]].tolist():
-        by_record.setdefault(int(sentences.records[occurrence]), occurrence)
-    return tuple(map(sentences.evidence, list(by_record.values())[:_EVIDENCE]))
+    """The best units, no two from one record."""
+    sentences, rows = coding.units.sentences, rows[: 20 * _EVIDENCE]
+    records = sentences.records[sentences.first[coding.owners[rows]]]
+    firsts = np.sort(np.unique(records, return_index=True)[1])[:_EVIDENCE]
+    return tuple(_passages(coding, rows[firsts]).values())
 
 
-def _sentiment(space: Space, rows: Integers) -> Sentiment:
-    side = space.all.traits.side[rows].sum(axis=0) / max(len(rows), 1)
-    judging = side[[PRAISE, COMPLAINT, MIXED]].sum() + side[REQUEST] / 2
-    if judging < _TAKES_A_SIDE or not space.model.weights:
+def _sentiment(units: Units, rows: Integers) -> Sentiment:
+    sides = units.meanings.sides[rows].sum(axis=0) / max(len(rows), 1)
+    if sides[PRAISE] + sides[COMPLAINT] + sides[REQUEST] / 2 < _JUDGING:
         return "neutral"
     # Votes, since a sum of unsure chances drifts towards an even split.
-    leanings = space.all.traits.leaning[rows]
-    praise, complaint = (np.count_nonzero(sign * leanings > PLAIN_LEANING) for sign in (1, -1))
+    praise, complaint = (
+        np.count_nonzero(sign * units.leanings[rows] > TAKES_A_SIDE) for sign in (1, -1)
+    )
     if praise == complaint or max(praise, complaint) < _CLEARLY * (praise + complaint):
         return "mixed"
     return "positive" if praise > complaint else "negative"
 
 
-def _counterparts(space: Space, members: list[Integers], sides: list[Sentiment]) -> dict[int, int]:
-    """Praise and complaint about one subject, the closest pairs first."""
+def _counterparts(
+    coding: Coding, members: Sequence[Integers], sides: Sequence[Sentiment]
+) -> dict[int, int]:
+    """Praise and complaint about one thing, the closest pairs first."""
     praise, complaint = (
-        [i for i, s in enumerate(sides) if s == x] for x in ("positive", "negative")
+        [at for at, s in enumerate(sides) if s == side] for side in ("positive", "negative")
     )
     if not (praise and complaint):
         return {}
-    centres: Vectors = unit([space.all.vectors[rows].sum(axis=0) for rows in members])
-    cosines = (centres[praise] @ centres[complaint].T).ravel()
+    units = coding.units
+    middles = unit([units.theme_vectors[rows].sum(axis=0) for rows in members])
+    cosines = units.cosines(middles[praise], middles[complaint]).ravel()
     paired: dict[int, int] = {}
-    for option in best_first(cosines)[: np.count_nonzero(cosines >= space.weights.same_subject)]:
+    for option in best_first(cosines)[: np.count_nonzero(cosines >= units.weights.counterpart)]:
         one, other = praise[option // len(complaint)], complaint[option % len(complaint)]
-        if one not in paired and other not in paired:
+        themes = coding.codebook.themes
+        if (
+            one not in paired
+            and other not in paired
+            and themes[one].subject == themes[other].subject
+        ):
             paired |= {one: other, other: one}
     return paired
 
 
-def _pasted(coding: Coding, members: list[Integers]) -> Iterator[str]:
-    writers, texts = coding.sentences.writers, coding.sentences.texts
-    for name, rows, size in zip(coding.ids, members, coding.documents, strict=True):
+def pasted_notes(coding: Coding) -> Iterator[str]:
+    units = coding.units
+    for at, (theme, size) in enumerate(zip(coding.codebook.themes, coding.documents, strict=True)):
+        rows = coding.members(at)
         # A pasted text of several sentences is told of once.
-        if writers[rows].max(initial=0) >= max(PASTED, PASTED_SHARE * size):
-            row = rows[writers[rows].argmax()]
-            share = f"{writers[row]:,} of its {size:,} records"
-            yield f"theme {name}: {share} repeat one text, '{texts[row][:60]}'"
+        if units.writers[rows].max(initial=0) >= max(PASTED, PASTED_SHARE * size):
+            row = rows[units.writers[rows].argmax()]
+            share = f"{units.writers[row]:,} of its {size:,} records"
+            yield f"theme {theme.id}: {share} repeat one text, '{units.texts[row][:60]}'"
 
 
-def _map(space: Space, themes: Integers) -> tuple[MapPoint, ...]:
-    """A sample of the sentences, on their first two principal components."""
-    rows = np.unique(np.linspace(0, len(space) - 1, _MAP_POINTS).round().astype(int))
-    centred = space.all.places[rows] - space.all.places[rows].mean(axis=0)
+def map_points(coding: Coding, order: Integers) -> tuple[MapPoint, ...]:
+    """A sample of the units, on their first two principal components. `order` lists the themes."""
+    units, listed = coding.units, dict(zip(order.tolist(), range(len(order)), strict=True))
+    if not len(units):
+        return ()
+    rows = np.unique(np.linspace(0, len(units) - 1, _MAP_POINTS).round().astype(int))
+    centred = units.theme_vectors[rows] - units.theme_vectors[rows].mean(axis=0)
     left, spread, _ = np.linalg.svd(centred, full_matrices=False)
     places = np.pad(left[:, :2] * spread[:2], ((0, 0), (0, 1))).astype(float).round(4).tolist()
     return tuple(
-        MapPoint(x, y, None if themes[row] < 0 else int(themes[row]), space.all.texts[row])
+        MapPoint(x, y, listed.get(int(coding.themes[row])), units.texts[row])
         for row, (x, y, *_) in zip(rows, places, strict=True)
     )

@@ -35,14 +35,16 @@ class Corpus:
 
     name: Name
     split: Literal["all", "validation", "test"] = "all"
-    weight: Number = Field(default=1.0, gt=0)
-    """How often each sentence is seen in an epoch."""
+    weight: Number = Field(default=1.0, ge=0)
+    """How often each sentence is seen in an epoch. With 0, others only look sentences up in it."""
     clean: Flag = False
     """Keep only whole sentences without quotations, brackets or markup, each once."""
     written: Flag = False
     """It holds themes with their statements, as data/statements does."""
     clusters: Flag = False
     """It states clusters of the other corpora's sentences, as data/clusters.txt does."""
+    restated: Flag = False
+    """It holds sentences with their points, as data/points does."""
     sentences: Whole = Field(default=0, ge=0)
     """Read no more than so many; 0 for all."""
 
@@ -58,8 +60,8 @@ _Entry = Annotated[Corpus, BeforeValidator(_named)]
 class TrainingConfig:
     """Made by `load_config`. The values are in configs/default.yaml."""
 
-    objective: Literal["statements", "sentences"] = _key(
-        "write a cluster's statement from its centroid, or each sentence from its own vector"
+    objective: Literal["statements", "sentences", "points"] = _key(
+        "decode a cluster's statement, or each sentence from its own vector; or tune the encoder"
     )
     vocab: Literal["restricted", "generic", "open"] = _key(
         "the corpus's words, the generic text's too, or the encoder's word pieces"
@@ -136,6 +138,8 @@ class TrainingConfig:
     def folder(self) -> Path:
         if self.output:
             return Path(self.output).expanduser()
+        if self.objective == "points":
+            return Path("checkpoints", "points")
         if self.corpora:
             return Path("checkpoints", f"corpora-{self.vocab}")
         return Path("checkpoints", f"{Path(self.corpus).resolve().stem}-{self.vocab}-{self.data}")
@@ -145,8 +149,9 @@ class TrainingConfig:
         values = _SCHEMA.dump_python(self, mode="json", exclude={*_FREE.split()})
         # Runs of format 1 recorded no such keys, and must still be known for the same run.
         for corpus in values["corpora"]:
-            for name in [name for name in ("written", "clusters", "sentences") if not corpus[name]]:
-                del corpus[name]
+            for name in ("written", "clusters", "restated", "sentences"):
+                if not corpus[name]:
+                    del corpus[name]
         return dict(values)
 
 
@@ -160,12 +165,16 @@ def load_config(file: str | Path | None = None, /, **overrides: Any) -> Training
     asked = values | given | overrides
     if asked["init"] is not None and asked["objective"] == "statements":
         values |= _read(shipped("configs", "finetune.yaml"))
+    if asked["objective"] == "points":
+        values |= _read(shipped("configs", "tune-points.yaml"))
     values |= given
     if "corpus" in overrides and "corpora" not in overrides:
         values["corpora"] = ()
     values |= overrides
     if values["corpora"] and "data" in overrides:
         raise InputError("data cannot be set beside a config's list of corpora: give a corpus too")
+    if values["init"] is not None and values["objective"] == "points":
+        raise InputError("init names a decoder: name the encoder to start from with --encoder")
     if values["init"] is not None:
         values |= _inherited(str(values["init"]), overrides)
     try:

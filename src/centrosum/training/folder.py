@@ -11,6 +11,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from centrosum.decoder.checkpoint import CONFIG, ENCODER_STATE, WEIGHTS, load_checkpoint
+from centrosum.encoders import point_folder
+from centrosum.encoders.point_folder import PointFolder, is_point_folder
 from centrosum.errors import CentrosumError, InputError
 from centrosum.files import write_text
 from centrosum.training.state import DamagedState, State, load_state, save_state
@@ -44,9 +46,10 @@ class RunFolder:
 
     def is_finished(self, record: dict[str, Any]) -> bool:
         """Whether this very run has finished here. Anything else that is here is refused."""
-        if (self.path / WEIGHTS).exists():
+        if (self.path / WEIGHTS).exists() or is_point_folder(self.path):
             try:
-                stored = load_checkpoint(self.path).training
+                load = PointFolder.open if is_point_folder(self.path) else load_checkpoint
+                stored = load(self.path).training
             except InputError as error:
                 raise InputError(f"{error}: {_ADVICE}") from error
             self._require_same(stored, record, "a finished")
@@ -87,7 +90,7 @@ class RunFolder:
     def begin(self, record: dict[str, Any], overwrite: bool) -> None:
         """Only a run's own files are removed: those it replaces, and those a kill left behind."""
         if overwrite:
-            for name in (WEIGHTS, CONFIG):
+            for name in (WEIGHTS, CONFIG, point_folder.CONFIG):
                 (self.path / name).unlink(missing_ok=True)
             self.discard_unfinished()
         shutil.rmtree(self.path / ENCODER_STATE, ignore_errors=True)

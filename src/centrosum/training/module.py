@@ -1,57 +1,32 @@
 """The LightningModule around the plain decoder."""
 
-import math
-from typing import Any
+from itertools import islice
 
 import numpy as np
-import pytorch_lightning as pl
 import torch
 from torch import Tensor
-from torchmetrics import Metric
 
+from centrosum.arrays import unit
 from centrosum.decoder.model import LstmDecoder, WordTokens
+from centrosum.decoder.runtime import Runtime
+from centrosum.decoder.search import greedy
+from centrosum.decoder.statements import StatementWriter
+from centrosum.text.tokens import detokenize
 from centrosum.training.batches import Batch
 from centrosum.training.data import SelfEncodedData
+from centrosum.training.resumable import ResumableModule
 from centrosum.training.softmax import NEVER, Copies, copying_loss, summed_loss
-from centrosum.training.state import State
 
-_LAST_RATE = 0.02
-
-
-class Perplexity(Metric):
-    """Sums loss and tokens over batches and ranks: a mean of means would weigh them wrongly."""
-
-    full_state_update = False
-    loss: Tensor
-    tokens: Tensor
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.add_state("loss", torch.tensor(0.0), dist_reduce_fx="sum")
-        self.add_state("tokens", torch.tensor(0), dist_reduce_fx="sum")
-
-    def update(self, loss: Tensor, tokens: int) -> None:
-        self.loss += loss.detach()
-        self.tokens += tokens
-
-    def compute(self) -> Tensor:
-        """The perplexity, and the number of tokens behind it."""
-        return torch.stack([(self.loss / self.tokens).double().exp(), self.tokens.double()])
-
-    def take(self) -> tuple[float, int]:
-        perplexity, tokens = self.compute().tolist()
-        self.reset()
-        return perplexity, int(tokens)
+_CENTROIDS = 3
 
 
-class DecoderModule(pl.LightningModule):
-    def __init__(self, decoder: LstmDecoder, data: SelfEncodedData) -> None:
-        super().__init__()
-        self.decoder, self.data = decoder, data
-        self.config, self.progress = data.config, data.progress
-        self.training_perplexity, self.held_out_perplexity = Perplexity(), Perplexity()
-        self.best_weights: dict[str, Tensor] = {}
-        self._moments: dict[str, Tensor] = {}
+class DecoderModule(ResumableModule):
+    network: LstmDecoder
+    data: SelfEncodedData
+
+    @property
+    def decoder(self) -> LstmDecoder:
+        return self.network
 
     def setup(self, stage: str) -> None:
         # Every token weighs the same, whatever the length of its batch or the number of ranks.
@@ -60,56 +35,6 @@ class DecoderModule(pl.LightningModule):
         if is_new and isinstance(self.decoder.tokens, WordTokens):
             counts = self.data.token_counts + 1
             self.decoder.tokens.bias.data.copy_(torch.from_numpy(np.log(counts / counts.mean())))
-
-    def restore(self, state: State) -> None:
-        if state.tensors:
-            vars(self.progress).update(vars(state.progress))
-            self.decoder.load_state_dict(state.group("weights"))
-            self.best_weights, self._moments = state.group("best"), state.group("optimizer")
-
-    def snapshot(self) -> State:
-        tensors = {f"weights/{name}": value for name, value in self.decoder.state_dict().items()}
-        tensors |= {f"best/{name}": value for name, value in self.best_weights.items()}
-        for index, moments in self.trainer.optimizers[0].state_dict()["state"].items():
-            tensors |= {f"optimizer/{index}/{name}": value for name, value in moments.items()}
-        return State(self.progress, tensors)
-
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        parameters = [weight for weight in self.decoder.parameters() if weight.requires_grad]
-        groups: list[dict[str, Any]] = [
-            {"params": [p for p in parameters if p.ndim > 1]},
-            {"params": [p for p in parameters if p.ndim == 1], "weight_decay": 0.0},
-        ]
-        optimizer = torch.optim.AdamW(
-            groups, betas=(0.9, 0.98), weight_decay=self.config.weight_decay, fused=True
-        )
-        stored = optimizer.state_dict()
-        for key, value in self._moments.items():
-            index, name = key.split("/")
-            stored["state"].setdefault(int(index), {})[name] = value
-        optimizer.load_state_dict(stored)
-        self._moments = {}
-        return optimizer
-
-    def budget_used(self) -> float:
-        """Of the steps or of the time, whichever runs out first."""
-        minutes = self.config.max_minutes or math.inf
-        return max(self.progress.step / self.config.max_steps, self.progress.seconds / 60 / minutes)
-
-    def learning_rate(self) -> float:
-        config, used = self.config, self.budget_used()
-        # A short run spends no more than a tenth of itself warming up.
-        warmed = max((self.progress.step + 1) / (config.warmup_steps + 1), 10 * used)
-        return config.learning_rate * min(1.0, warmed) * max(_LAST_RATE, min(1.0, 1.5 * (1 - used)))
-
-    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
-        part = batch_idx % self.config.accumulation * self.trainer.world_size + self.global_rank
-        entropy = np.random.SeedSequence([self.config.seed, self.progress.step, part])
-        seed = int(entropy.generate_state(1)[0])
-        # torch.manual_seed would also visit every kind of device that is not in use.
-        (torch.cuda if self.device.type == "cuda" else torch.default_generator).manual_seed(seed)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = self.learning_rate()
 
     def _features(self, batch: Batch) -> tuple[Tensor, Copies | None]:
         features: Tensor = self.decoder(batch.vectors, batch.inputs)
@@ -135,12 +60,6 @@ class DecoderModule(pl.LightningModule):
         self.training_perplexity.update(loss, len(batch.targets))
         return loss * self._loss_scale
 
-    def configure_gradient_clipping(self, *args: Any, **kwargs: Any) -> None:
-        """Lightning's own refuses a fused optimiser under mixed precision."""
-        if self.config.gradient_clip:
-            limit = self.config.gradient_clip
-            torch.nn.utils.clip_grad_norm_(self.decoder.parameters(), limit, foreach=True)
-
     def on_validation_epoch_start(self) -> None:
         self._output_rows = self.decoder.tokens.output_rows()
 
@@ -155,15 +74,29 @@ class DecoderModule(pl.LightningModule):
                 loss = copying_loss(logits, batch.targets, copies)
         self.held_out_perplexity.update(loss, len(batch.targets))
 
-    def note_validation(self, perplexity: float) -> None:
-        progress = self.progress
-        progress.stale_validations += 1
-        if progress.best_perplexity is None or perplexity < progress.best_perplexity:
-            progress.best_perplexity, progress.best_step = perplexity, progress.step
-            progress.stale_validations = 0
-            weights = self.decoder.state_dict()
-            self.best_weights = {name: w.to("cpu", copy=True) for name, w in weights.items()}
+    def describe(self) -> str:
+        weights = sum(each.numel() for each in self.decoder.parameters())
+        texts = ", ".join(f"{text.name} ({text.rows:,} sentences)" for text in self.data.texts)
+        return f"{weights:,} weights for {len(self.data.space.vocabulary):,} tokens on {texts}"
 
-    def is_done(self) -> bool:
-        stale = 0 < self.config.patience <= self.progress.stale_validations
-        return stale or self.budget_used() >= 1
+    def samples(self) -> list[str]:
+        """Each is the centre of a held-out sentence and its nearest neighbours."""
+        decoder, data = self.decoder, self.data
+        rows = np.random.default_rng(0).permutation(data.held_out)
+        runtime = Runtime(decoder.shape, decoder.weights(), data.space.table)
+        if (pairs := data.pairs) is not None:
+            vocabulary, table = data.space.vocabulary, data.table
+            drawn = (pairs.cluster(row, np.random.default_rng(row)) for row in rows.tolist())
+            if not (clusters := list(islice(filter(len, drawn), _CENTROIDS))):
+                return []
+            members = [
+                [vocabulary.decode(table.tokens(r).tolist()) for r in c[:, None]] for c in clusters
+            ]
+            centroids = unit([table.vectors(cluster).sum(axis=0) for cluster in clusters])
+            drafts = StatementWriter(runtime, vocabulary, pairs.common_words).write(
+                centroids, members
+            )
+            return [detokenize((*some[0].words, ".")) for some in drafts if some]
+        rows = rows[:_CENTROIDS]
+        centroids = unit(data.table.vectors(rows) + data.table.neighbours(rows).sum(axis=1))
+        return greedy(runtime, data.space.vocabulary, centroids)

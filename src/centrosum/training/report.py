@@ -4,42 +4,29 @@ import logging
 import time
 from contextlib import ExitStack
 
-import numpy as np
 from pytorch_lightning.loggers import TensorBoardLogger
 
-from centrosum.arrays import unit
-from centrosum.decoder.runtime import Runtime
-from centrosum.decoder.search import greedy
-from centrosum.decoder.statements import StatementWriter
-from centrosum.text.tokens import detokenize
-from centrosum.training.module import DecoderModule
 from centrosum.training.progress import progress_bar
+from centrosum.training.resumable import ResumableModule
 
 logger = logging.getLogger("centrosum")
-
-_CENTROIDS = 3
 
 
 class Report:
     """Every rank may call it. Only the first says anything."""
 
-    def __init__(self, module: DecoderModule) -> None:
+    def __init__(self, module: ResumableModule) -> None:
         self._module, self._speaks = module, module.trainer.is_global_zero
         self._since, self._speed, self._note = time.perf_counter(), 0.0, ""
         self._open = ExitStack()
-        step, data = module.progress.step, module.data
+        step = module.progress.step
         self._advance = self._open.enter_context(
             progress_bar("Training", module.config.max_steps, self._speaks, step)
         )
         if self._speaks and step:
             logger.info("resuming from step %d", step)
         elif self._speaks:
-            logger.info(
-                "training %s weights for %s tokens on %s",
-                f"{sum(p.numel() for p in module.decoder.parameters()):,}",
-                f"{len(data.space.vocabulary):,}",
-                ", ".join(f"{text.name} ({text.rows:,} sentences)" for text in data.texts),
-            )
+            logger.info("training %s", module.describe())
 
     def close(self) -> None:
         self._open.close()
@@ -63,16 +50,16 @@ class Report:
     def validation(self, perplexity: float) -> None:
         if not self._speaks:
             return
-        step, centroids = self._module.progress.step, self._decoded_centroids()
+        step, samples = self._module.progress.step, self._module.samples()
         self._log(held_out_perplexity=perplexity)
         speed = f"{self._speed:,.0f}"
         logger.info("step %d: held-out perplexity %.2f, %s tokens/s", step, perplexity, speed)
-        for sentence in centroids:
+        for sentence in samples:
             logger.info("    %s", sentence)
         for writer in self._module.trainer.loggers:
             if isinstance(writer, TensorBoardLogger):
                 # Indented, so that TensorBoard's Markdown shows the text as it is.
-                writer.experiment.add_text("centroids", "    " + "\n    ".join(centroids), step)
+                writer.experiment.add_text("centroids", "    " + "\n    ".join(samples), step)
             writer.save()
 
     def _log(self, **metrics: float) -> None:
@@ -82,22 +69,3 @@ class Report:
             writer.log_metrics(
                 {**metrics, "epoch": epoch, "seconds": progress.seconds}, progress.step
             )
-
-    def _decoded_centroids(self) -> list[str]:
-        """Each is the centre of a held-out sentence and its nearest neighbours."""
-        decoder, data = self._module.decoder, self._module.data
-        rows = np.random.default_rng(0).permutation(data.held_out)[:_CENTROIDS]
-        runtime = Runtime(decoder.shape, decoder.weights(), data.space.table)
-        if (pairs := data.pairs) is not None:
-            vocabulary, table = data.space.vocabulary, data.table
-            clusters = [pairs.cluster(row, np.random.default_rng(row)) for row in rows.tolist()]
-            members = [
-                [vocabulary.decode(table.tokens(r).tolist()) for r in c[:, None]] for c in clusters
-            ]
-            centroids = unit([table.vectors(cluster).sum(axis=0) for cluster in clusters])
-            drafts = StatementWriter(runtime, vocabulary, pairs.common_words).write(
-                centroids, members
-            )
-            return [detokenize((*some[0].words, ".")) for some in drafts if some]
-        centroids = unit(data.table.vectors(rows) + data.table.neighbours(rows).sum(axis=1))
-        return greedy(runtime, data.space.vocabulary, centroids)

@@ -14,18 +14,16 @@ from lightning_fabric.plugins.environments.lightning import LightningEnvironment
 from pytorch_lightning.loggers import CSVLogger, TensorBoardLogger
 from pytorch_lightning.utilities.exceptions import SIGTERMException
 
-from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, save_checkpoint
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint
 from centrosum.errors import CentrosumError, InputError
 from centrosum.files import explain, writing
 from centrosum.training.config import TrainingConfig, init_folder
-from centrosum.training.data import SelfEncodedData
+from centrosum.training.decoder_task import DecoderTask
 from centrosum.training.folder import RunFolder
 from centrosum.training.hardware import build_trainer, quiet_lightning
-from centrosum.training.module import DecoderModule
-from centrosum.training.shards import gather_text, within_reach
-from centrosum.training.space import build_decoder
+from centrosum.training.points.task import PointTask
+from centrosum.training.resumable import ResumableModule
 from centrosum.training.state import Progress
 from centrosum.training.supervisor import RESUME_ADVICE, Interrupted, Stopped, Supervisor
 
@@ -39,7 +37,7 @@ def train(
     encoder: Encoder | None = None,
     callbacks: Sequence[pl.Callback] = (),
 ) -> Path:
-    """Train a decoder, or resume its training, and return its checkpoint folder.
+    """Train a decoder or a point encoder, or resume its training, and return its folder.
 
     If this very run has finished, its folder is returned at once. `encoder` stands in for the
     one that `config` names.
@@ -53,8 +51,8 @@ def train(
         # The first release had only this one. Its record stays as it is, for the next resume.
         config = replace(config, objective="sentences")
         del settings["objective"]
-    texts = gather_text(config)
-    record = {"settings": settings, "corpora": [text.record() for text in texts]}
+    task = PointTask(config) if config.objective == "points" else DecoderTask(config, encoder)
+    record = {"settings": settings, "corpora": task.corpora}
     with quiet_lightning(), _explaining_file_errors(folder):
         trainer = build_trainer(config)
         first = trainer.is_global_zero
@@ -63,24 +61,25 @@ def train(
                 if first:
                     logger.info("this run has already finished; --overwrite trains it again")
                 return folder.path
-            space, decoder = build_decoder(config, texts, encoder)
+            module, space = task.start()
             stored = None if overwrite else folder.stored_fingerprint()
-            if stored and not space.fingerprint.matches(Fingerprint.from_json(stored)):
+            if stored and not space.matches(Fingerprint.from_json(stored)):
                 raise InputError(
                     f"{folder.path}: {config.encoder} has changed since this run began"
                 )
             if first:
-                folder.begin(record | {"fingerprint": space.fingerprint.to_json()}, overwrite)
-            reached = within_reach(texts, config.sentences_needed)
-            module = DecoderModule(decoder, SelfEncodedData(config, reached, space, Progress()))
+                folder.begin(record | {"fingerprint": space.to_json()}, overwrite)
             _fit(trainer, module, folder, callbacks)
             if first:
-                _export(module, folder, record)
+                _finish(task, module.progress, folder, record)
     return folder.path
 
 
 def _fit(
-    trainer: pl.Trainer, module: DecoderModule, folder: RunFolder, callbacks: Sequence[pl.Callback]
+    trainer: pl.Trainer,
+    module: ResumableModule,
+    folder: RunFolder,
+    callbacks: Sequence[pl.Callback],
 ) -> None:
     supervisor = Supervisor(module, folder)
     trainer.callbacks += [supervisor, *callbacks]  # type: ignore[attr-defined]
@@ -128,27 +127,17 @@ def _explaining_file_errors(folder: RunFolder) -> Iterator[None]:
         raise CentrosumError(f"{explain(error)}; {RESUME_ADVICE}") from error
 
 
-def _export(module: DecoderModule, folder: RunFolder, record: dict[str, Any]) -> None:
-    """The checkpoint gets the weights with the best held-out perplexity."""
-    progress, data = module.progress, module.data
+def _finish(
+    task: DecoderTask | PointTask, progress: Progress, folder: RunFolder, record: dict[str, Any]
+) -> None:
+    """The folder gets the weights with the best held-out perplexity."""
     outcome = {
-        "sentences_read": {text.name: text.rows for text in data.texts},
         "steps": progress.step,
         "best_step": progress.best_step,
         "held_out_perplexity": progress.best_perplexity,
         "seconds": round(progress.seconds, 1),
     }
-    checkpoint = Checkpoint(
-        module.decoder.shape,
-        {name: value.numpy() for name, value in module.best_weights.items()},
-        data.space.words,
-        data.space.encoder.name,
-        data.space.fingerprint.to_json(),
-        record | outcome,
-        () if data.pairs is None else data.pairs.common_words,
-    )
-    data.space.encoder.save_state(folder.path / ENCODER_STATE)
-    save_checkpoint(folder.path, checkpoint, module.config.half_precision_weights)
+    task.export(folder.path, record | outcome)
     folder.discard_unfinished()
     logger.info(
         "saved step %d, held-out perplexity %.2f, in %s; to use it:",

@@ -45,9 +45,9 @@ class Text:
     generic: bool
     weight: float
     shards: tuple[Shard, ...]
-    written: bool = False
     held_out: int = 0
-    members: tuple[tuple[int, ...], ...] = ()
+    comments: tuple[int, ...] = ()
+    sides: tuple[int, ...] = ()
 
     @property
     def rows(self) -> int:
@@ -84,8 +84,7 @@ def _sharded(source: Source, config: TrainingConfig) -> Text:
             f"{corpus.name}: no sentence of up to {config.max_words} words to train on"
         )
     text = Text(corpus.name, corpus.split, source.generic, corpus.weight, shards)
-    written = corpus.written or corpus.clusters
-    return replace(text, written=written, held_out=source.held_out, members=source.members)
+    return replace(text, held_out=source.held_out, comments=source.comments, sides=source.sides)
 
 
 def _shards(sentences: Iterator[str]) -> Iterator[Shard]:
@@ -111,12 +110,10 @@ def count_words(texts: Sequence[Text]) -> Counter[str]:
 
 def within_reach(texts: Sequence[Text], examples: int) -> list[Text]:
     """Only as many shards as a run of so many `examples` can read, since encoding is slow."""
-    if any(text.members for text in texts):  # They may lie anywhere.
-        return list(texts)
     epochs = examples / sum(text.rows * text.weight for text in texts)
     reached = []
     for text in (text for text in texts if text.weight):
-        wanted = math.ceil(len(text.shards) * min(1.0, epochs * text.weight + text.written))
+        wanted = math.ceil(len(text.shards) * min(1.0, epochs * text.weight + bool(text.comments)))
         # A fixed order, so that a longer run reuses the shards of a shorter one.
         chosen = np.sort(np.random.default_rng(0).permutation(len(text.shards))[:wanted])
         part = replace(text, shards=tuple(text.shards[index] for index in chosen))

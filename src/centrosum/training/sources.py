@@ -3,23 +3,31 @@
 import json
 import logging
 import os
+import random
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sentences
-from centrosum.corpora.written import read_clusters, read_themes
+from centrosum.corpora.restated import Restated, read_restated
+from centrosum.corpora.written import WrittenTheme, read_clusters, read_themes, sentence_identity
 from centrosum.errors import InputError
 from centrosum.files import shipped
 from centrosum.readers import read_documents
+from centrosum.text.document import Document
 from centrosum.text.splitting import split_sentences
 from centrosum.text.tokens import tidy, words
 from centrosum.training.config import Corpus, TrainingConfig
 
 logger = logging.getLogger("centrosum")
 
+_FRAME = re.compile(
+    r"People (?:ask|want|would like|complain|have problems|differ|like)\b|Opinions differ"
+)
+_LEANINGS = {"+": 1, "-": -1, ">": -1, "!": -1}
 _CHARACTERS_PER_WORD = 12
 _WHOLE_SENTENCE = re.compile(r"[^\W_][\w ,.;:'’%$£&/-]*[\w%][.!?]")
 _DEBRIS = re.compile(r"\.\s*\.|\w\. \w|(?<!\w)['’]|_|--|//|,\s*,|,[^\W\d]")
@@ -33,8 +41,10 @@ class Source:
     """Added by `--data generic` or `--vocab generic`, and never validated on."""
     held_out: int = 0
     """Of written themes: how many of the first sentences are of held-out domains."""
-    members: tuple[tuple[int, ...], ...] = ()
-    """Of stated clusters: the identities of each statement's members."""
+    comments: tuple[int, ...] = ()
+    """Of written themes: how many comments follow each statement."""
+    sides: tuple[int, ...] = ()
+    """Of written themes: 1 for praise, -1 for a complaint or a request."""
 
 
 def open_sources(config: TrainingConfig) -> list[Source]:
@@ -45,7 +55,7 @@ def open_sources(config: TrainingConfig) -> list[Source]:
     barred = {tuple(words(text)) for name in config.exclude for text in load_sentences(name)}
     return [
         source
-        if source.corpus.written or source.members
+        if source.comments
         else replace(
             source, sentences=(s for s in source.sentences if tuple(words(s)) not in barred)
         )
@@ -55,11 +65,18 @@ def open_sources(config: TrainingConfig) -> list[Source]:
 
 def _chosen(config: TrainingConfig) -> list[Source]:
     if config.corpora:
-        return [_open(corpus, config) for corpus in config.corpora]
-    sources = [_open(Corpus(name=config.corpus), config)]
+        named = cache(lambda: named_sentences(config))
+        return [
+            _written(corpus, _themes(corpus, named), config.held_out)
+            if corpus.written or corpus.clusters or corpus.restated
+            else open_corpus(corpus, config)
+            for corpus in config.corpora
+            if corpus.weight
+        ]
+    sources = [open_corpus(Corpus(name=config.corpus), config)]
     if config.data == "generic" or (config.vocab == "generic" and config.init is None):
         others = [name for name in ("brown", "opinosis") if name != config.corpus]
-        sources += [_open(Corpus(name=name), config, generic=True) for name in others]
+        sources += [open_corpus(Corpus(name=name), config, generic=True) for name in others]
         if config.corpus not in ("tipster", "cmplg80"):
             sources += _papers(config)
     return sources
@@ -68,7 +85,7 @@ def _chosen(config: TrainingConfig) -> list[Source]:
 def _papers(config: TrainingConfig) -> list[Source]:
     for name in ("tipster", "cmplg80"):
         try:
-            source = _open(Corpus(name=name), config, generic=True)
+            source = open_corpus(Corpus(name=name), config, generic=True)
         except MissingCorpus as error:
             missing = error
             continue
@@ -83,14 +100,8 @@ def corpus_path(corpus: Corpus) -> Path:
     return Path(os.path.expandvars(corpus.name)).expanduser()
 
 
-def _open(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Source:
+def open_corpus(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Source:
     path = corpus_path(corpus)
-    if corpus.clusters:
-        stated = read_clusters(path)
-        members = tuple(each.members for each in stated)
-        return Source(corpus, [each.statement for each in stated], members=members)
-    if corpus.written:
-        return _written(corpus, path, config.held_out)
     if corpus.name in BENCHMARKS or corpus.name in TEXT_CORPORA:
         sentences = load_sentences(corpus.name, corpus.split)
     elif corpus.name == "examples":
@@ -107,12 +118,66 @@ def _open(corpus: Corpus, config: TrainingConfig, generic: bool = False) -> Sour
     return Source(corpus, islice(usable, corpus.sentences or None), generic)
 
 
-def _written(corpus: Corpus, path: Path, share: float) -> Source:
+def named_sentences(config: TrainingConfig) -> dict[int, str]:
+    """The text in which sentences that are named by their identity are looked up."""
+    named: dict[int, str] = {}
+    for corpus in config.corpora:
+        if corpus.written:
+            themes = read_themes(corpus_path(corpus), most_comments=10_000)
+            comments = [text for each in themes for text in each.comments]
+            said = (s.said for text in comments for s in split_sentences(Document(text, row=1)))
+            named |= {sentence_identity(text): text for text in (*comments, *said)}
+        elif not (corpus.restated or corpus.clusters):
+            named |= {
+                sentence_identity(text): text for text in open_corpus(corpus, config).sentences
+            }
+    return named
+
+
+def restated_sentences(corpus: Corpus, named: Mapping[int, str]) -> list[Restated]:
+    lines = list(read_restated(corpus_path(corpus), named))
+    sentences = [each for each in lines if each]
+    if not sentences:
+        raise InputError(f"{corpus.name}: no restated sentence, or none whose text is at hand")
+    if missing := len(lines) - len(sentences):
+        logger.warning(
+            "%s: %d of its %d sentences are in no other corpus", corpus.name, missing, len(lines)
+        )
+    return sentences
+
+
+def _themes(corpus: Corpus, named: Callable[[], Mapping[int, str]]) -> list[WrittenTheme]:
+    if corpus.clusters:
+        themes = read_clusters(corpus_path(corpus), named())
+    elif corpus.restated:
+        themes = [
+            WrittenTheme(each.source, unit.statement, (text,), unit.side)
+            for each in restated_sentences(corpus, named())
+            for unit, text in zip(each.units, each.unit_texts, strict=True)
+            if unit.statement
+        ]
+    else:
+        themes = read_themes(corpus_path(corpus))
+    # "People have problems with X" fits any cluster, so a decoder that sees it learns little else.
+    return [theme for theme in themes if not _FRAME.match(theme.statement)] or themes
+
+
+def _written(corpus: Corpus, themes: list[WrittenTheme], share: float) -> Source:
     """Each statement, followed by its comments."""
-    themes = sorted(read_themes(path), key=lambda theme: not theme.is_held_out(share))
-    rows = [(theme.statement, *theme.comments) for theme in themes]
-    held_out = sum(len(row) for row, t in zip(rows, themes, strict=True) if t.is_held_out(share))
-    return Source(corpus, (text for row in rows for text in row), held_out=held_out)
+    unseen = [theme for theme in themes if theme.is_held_out(share)]
+    seen = [theme for theme in themes if not theme.is_held_out(share)]
+    if 0 < corpus.sentences < len(seen):
+        seen = [
+            seen[at] for at in sorted(random.Random(0).sample(range(len(seen)), corpus.sentences))
+        ]
+    themes = unseen + seen
+    return Source(
+        corpus,
+        (text for theme in themes for text in (theme.statement, *theme.comments)),
+        held_out=sum(1 + len(theme.comments) for theme in unseen),
+        comments=tuple(len(theme.comments) for theme in themes),
+        sides=tuple(_LEANINGS.get(theme.side or "", 0) for theme in themes),
+    )
 
 
 def _is_benchmark(path: Path) -> bool:

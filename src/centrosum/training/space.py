@@ -10,9 +10,10 @@ from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpo
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.shape import Shape
 from centrosum.decoder.vocabulary import PieceVocabulary, Vocabulary, WordVocabulary
-from centrosum.encoders import load_encoder
+from centrosum.encoders import POINTS, load_encoder
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
+from centrosum.encoders.points import PointEncoder
 from centrosum.errors import InputError
 from centrosum.training.config import SIZES, TrainingConfig, init_folder
 from centrosum.training.encoders import ensure_built
@@ -42,7 +43,13 @@ def build_decoder(
 ) -> tuple[Space, LstmDecoder]:
     start = None if config.init is None else load_checkpoint(init_folder(config.init))
     space = _space(config, texts, encoder or _load_encoder(config, start), start)
-    if start and not space.fingerprint.matches(Fingerprint.from_json(start.fingerprint)):
+    # Point vectors lie where MiniLM puts statements, so its decoders can go on to learn them.
+    adapts = (
+        start and start.encoder in ("minilm", POINTS) and isinstance(space.encoder, PointEncoder)
+    )
+    if start and not (
+        adapts or space.fingerprint.matches(Fingerprint.from_json(start.fingerprint))
+    ):
         raise InputError(
             f"{config.init} was trained on vectors of {start.encoder}, "
             f"and those of {space.encoder.name} are another space"

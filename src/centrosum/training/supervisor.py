@@ -15,8 +15,8 @@ from torch import distributed
 from centrosum.errors import CentrosumError, InputError
 from centrosum.files import explain
 from centrosum.training.folder import RunFolder
-from centrosum.training.module import DecoderModule
 from centrosum.training.report import Report
+from centrosum.training.resumable import ResumableModule
 
 _CHECK_EVERY = 25
 _STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGUSR1")]
@@ -34,7 +34,7 @@ class Interrupted(Stopped):
 
 
 class Supervisor(pl.Callback):
-    def __init__(self, module: DecoderModule, folder: RunFolder) -> None:
+    def __init__(self, module: ResumableModule, folder: RunFolder) -> None:
         self._module, self._folder = module, folder
         self._signal = 0
         self._group: Any = None
@@ -140,7 +140,7 @@ class Supervisor(pl.Callback):
     def _save(self, stop_signal: int) -> None:
         assert self._report is not None
         module, failure = self._module, ""
-        weights = torch.nn.utils.get_total_norm(list(module.decoder.parameters()))
+        weights = torch.nn.utils.get_total_norm(list(module.network.parameters()))
         self._require_finite(bool(weights.isfinite()))
         if module.trainer.is_global_zero:
             try:

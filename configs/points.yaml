@@ -1,0 +1,44 @@
+# The shipped point encoder, from MiniLM. No benchmark's text is in it.
+objective: points
+encoder: minilm
+corpora:
+  - {name: data/points, restated: true, weight: 1}
+  - {name: data/written, restated: true, weight: 1}
+  - {name: data/statements, written: true, weight: 0.3}
+  - {name: $CENTROSUM_DATA/text/argkp-train.jsonl.gz, written: true, weight: 0.3}
+  # The text of the sentences that data/points names.
+  - {name: $CENTROSUM_DATA/text/app-cloud-storage.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/app-weather-alerts.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/austin-residents.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/boston-streets.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/civic.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/clothing.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/data-sharing.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/dstc11.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/electronics-reviews.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/games.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/groceries-fine-foods.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/haskell.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/holiday-lets-airbnb.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/ice-cream.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/immigration.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/jupyter.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/research-ethics.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/restaurants-zomato.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/restaurants.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/sandiego-311.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/support-tweets.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/telecom-fcc-comcast.jsonl.gz, weight: 0}
+  - {name: $CENTROSUM_DATA/text/us-polarized.jsonl.gz, weight: 0}
+  - {name: pros_cons, weight: 0}
+text_column: text
+held_out: 0.06
+statement_share: 0.08
+batch_size: 64
+learning_rate: 0.00015
+warmup_steps: 100
+max_steps: 3000
+validate_every: 500
+save_every: 200
+patience: 0
+output: checkpoints/points

@@ -1,0 +1,1 @@
+"""Documents, and summaries under a ceiling on words."""

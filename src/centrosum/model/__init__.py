@@ -1,0 +1,1 @@
+"""The models that a summary is made with, opened together."""

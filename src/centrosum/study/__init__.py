@@ -1,0 +1,1 @@
+"""Records, units and a codebook, as one value."""
