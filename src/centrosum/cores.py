@@ -4,8 +4,9 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -15,6 +16,7 @@ from centrosum.arrays import Vectors
 Task = TypeVar("Task")
 
 _LARGE_PRODUCT, _BLOCK = 60_000_000, 512
+_QUOTAS = (Path("/sys/fs/cgroup/cpu.max"), Path("/sys/fs/cgroup/cpu/cpu.cfs_quota_us"))
 _lock = threading.Lock()
 _holders: list[None] = []
 _limit = ExitStack()
@@ -24,7 +26,19 @@ def core_count() -> int:
     """Those that this process may use, or as many as OMP_NUM_THREADS asks for."""
     if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
         return int(asked)
+    if _has_quota():
+        from joblib import cpu_count  # It is slow to import, so only such a container pays.
+
+        return int(cpu_count())
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _has_quota() -> bool:
+    for path in _QUOTAS:
+        with suppress(OSError):
+            return path.read_text()[:1].isdecimal()
+    return False
 
 
 def on_cores(work: Callable[[Task], object], tasks: Sequence[Task], cores: int) -> None:

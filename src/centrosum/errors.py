@@ -17,6 +17,13 @@ class InputError(CentrosumError, ValueError):
     exit_status = 2
 
 
+class Terminated(KeyboardInterrupt):
+    """A signal to end, which unwinds as Ctrl-C does so that drafts are removed."""
+
+    def __init__(self, signal_number: int) -> None:
+        self.exit_status = 128 + signal_number
+
+
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     """Import an optional dependency, or say which extra provides it."""
     try:

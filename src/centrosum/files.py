@@ -5,14 +5,17 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
+from centrosum import drafts
 from centrosum.errors import first_line
 
 _PACKAGE = Path(__file__).parent
 _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 NO_ROOM = (*_FULL, errno.EROFS, errno.EACCES, errno.ENOTDIR)
 """How a place that is full, or cannot be written, says so."""
+_waiting: ContextVar[list[tuple[Path, Path]] | None] = ContextVar("waiting", default=None)
 
 
 def cache_path(*parts: str) -> Path:
@@ -75,25 +78,69 @@ def writing(path: Path) -> Iterator[None]:
 def atomic_path(target: Path) -> Iterator[Path]:
     """Yield a sibling path to fill, as a file or a new folder; it becomes `target` on success."""
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.stem}.{os.getpid()}.tmp{target.suffix}")
+    drafts.clear_abandoned(target)
+    draft = drafts.draft_path(target)
     try:
         with writing(draft):
+            drafts.start_like(draft, target)
             yield draft
             if draft.is_file():
                 with draft.open("rb+") as written:
                     os.fsync(written.fileno())
             elif draft.is_dir() and target.is_dir():
                 target.rmdir()  # Windows renames onto no folder, not even an empty one.
-        draft.replace(target)
-    except OSError as error:
-        if isinstance(error.filename, str) and Path(error.filename).is_relative_to(draft):
+        publish(draft, target)
+    except BaseException as error:
+        drafts.remove(draft)
+        name = error.filename if isinstance(error, OSError) else None
+        if isinstance(error, OSError) and name and Path(str(name)).is_relative_to(draft):
             error.filename = str(target)
         raise
+
+
+def publish(draft: Path, target: Path) -> None:
+    """Give a finished draft its name, and the permissions of the file that had it."""
+    drafts.copy_access(target, draft)
+    if (waiting := _waiting.get()) is None:
+        draft.replace(target)
+    else:
+        waiting.append((draft, target))
+
+
+@contextmanager
+def all_or_none() -> Iterator[None]:
+    """The files written within take their names together at the end, or all stay as they were."""
+    waiting: list[tuple[Path, Path]] = []
+    token = _waiting.set(waiting)
+    try:
+        yield
+        _replace_all(waiting)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        elif draft.exists():
-            draft.unlink()
+        _waiting.reset(token)
+        for draft, target in waiting:
+            drafts.remove(draft)
+            drafts.remove(drafts.draft_path(target, "old"))
+
+
+def _replace_all(pairs: list[tuple[Path, Path]]) -> None:
+    earlier = {target: drafts.draft_path(target, "old") for _, target in pairs if target.exists()}
+    for target, copy in earlier.items():
+        try:
+            copy.hardlink_to(target)
+        except OSError:
+            shutil.copy2(target, copy)
+    try:
+        for draft, target in pairs:
+            draft.replace(target)
+    except BaseException as error:
+        if isinstance(error, OSError):
+            error.filename = str(target)
+        for replaced in (target for draft, target in pairs if not draft.exists()):
+            if replaced in earlier:
+                earlier[replaced].replace(replaced)
+            else:
+                replaced.unlink(missing_ok=True)
+        raise
 
 
 def write_text(target: Path, text: str) -> None:

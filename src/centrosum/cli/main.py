@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from centrosum.cli.flags import Parser
-from centrosum.errors import CentrosumError, first_line
+from centrosum.errors import CentrosumError, Terminated, first_line
 from centrosum.files import explain
 
 _SUBCOMMANDS = {
@@ -44,6 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader has left, as `head` does. Python would complain again on its last flush.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
+    except Terminated as error:
+        logger.error("terminated")
+        return error.exit_status
     except KeyboardInterrupt:
         logger.error("interrupted")
         return 130

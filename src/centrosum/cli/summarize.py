@@ -5,12 +5,16 @@ import atexit
 import gc
 import logging
 import re
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from centrosum import output
 from centrosum.cli.flags import Parser, spelled_out
 from centrosum.encoders import ENCODERS
-from centrosum.errors import InputError
+from centrosum.errors import InputError, Terminated
 from centrosum.output.progress import ProgressBar
 from centrosum.selection import CLUSTERERS, selector_names
 from centrosum.tables.dates import DATE_ORDERS, PERIODS
@@ -36,9 +40,28 @@ def run(argv: list[str]) -> int:
     gc.set_threshold(50_000, 50, 50)
     atexit.register(gc.freeze)
     try:
-        return _summarize(flags)
+        with _unwinding_on_signals():
+            return _summarize(flags)
     finally:
         gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    def end(number: int, frame: object) -> None:
+        raise Terminated(number)
+
+    ending = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+    # Only the main thread may set a handler, and one set by the caller, or by nohup, stays.
+    is_main = threading.current_thread() is threading.main_thread()
+    taken = [each for each in ending if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    for each in taken:
+        signal.signal(each, end)
+    try:
+        yield
+    finally:
+        for each in taken:
+            signal.signal(each, signal.SIG_DFL)
 
 
 def _summarize(flags: argparse.Namespace) -> int:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from centrosum.errors import InputError, first_line
 from centrosum.files import atomic_path, cache_folder, cache_path
+from centrosum.locks import take_lock
 
 
 class MissingCorpus(InputError):
@@ -54,10 +55,8 @@ def obtain(source: Source) -> Path:
     for folder in data_folders():
         if (folder / source.path).exists():
             return folder / source.path
-    from filelock import FileLock
-
     target = cache_folder("data") / source.path
-    with FileLock(cache_folder("data") / f".{source.name}.lock"):
+    with take_lock(cache_folder("data") / f".{source.name}.lock"):
         if not target.exists():
             _install(source, target)
     return target

@@ -11,7 +11,7 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from centrosum import output
+from centrosum import drafts, output
 from centrosum.errors import InputError
 from centrosum.files import stamps, writing
 from centrosum.jobs.products import Group, Products
@@ -98,10 +98,10 @@ class Job:
             logger.warning("ranks share the groups only with --output; rank 0 does them all")
         if device is None:
             with writing(Path("standard output")):
-                self._write(output.standard_output(), None)
+                self._stream(output.standard_output())
             return
         with writing(device), device.open("a", encoding="utf-8") as stream:
-            self._write(stream, None)
+            self._stream(stream)
 
     def _to_file(self, target: Path) -> bool:
         from centrosum.jobs.journal import Journal
@@ -136,26 +136,32 @@ class Job:
             self.products.write(self._all_groups, list(self._announced(journal)), self.name)
             return
         partial = partial_path(target)
-        partial.unlink(missing_ok=True)
+        drafts.clear_abandoned(target)
+        drafts.start_like(partial, target)
         with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
-            self._write(stream, journal)
+            shown, kept = self._shown_and_kept(journal)
+            output.write(shown, self.products.form, stream, title=self.name)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
+        self.products.write(self._all_groups, list(kept), self.name, (partial, target))
 
-    def _write(self, stream: TextIO, journal: "Journal | None") -> None:
-        summaries, form = self._announced(journal, stream.isatty()), self.products.form
-        if not (self.products.coded or self.products.codebook):
-            output.write(summaries, form, stream, title=self.name)
-            return
-        shown, kept = tee(summaries)
+    def _stream(self, stream: TextIO) -> None:
+        shown, kept = self._shown_and_kept(None, stream.isatty())
         try:
-            output.write(shown, form, stream, title=self.name)
+            output.write(shown, self.products.form, stream, title=self.name)
         except BrokenPipeError:
             # A reader such as `head` may leave early, and still want the files.
             self.products.write(self._all_groups, list(kept), self.name)
             raise
         self.products.write(self._all_groups, list(kept), self.name)
+
+    def _shown_and_kept(
+        self, journal: "Journal | None", to_screen: bool = False
+    ) -> tuple[Iterator[Summary], ...]:
+        """Summaries stay in memory only if a further file needs them."""
+        summaries = self._announced(journal, to_screen)
+        is_needed = self.products.coded or self.products.codebook
+        return tee(summaries) if is_needed else (summaries, iter(()))
 
     def _announced(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
         told = self.groups[0][1].notes

@@ -12,11 +12,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from centrosum.errors import InputError
 from centrosum.files import writing
 from centrosum.jobs.ranks import Rank
+from centrosum.locks import take_lock
 from centrosum.output import jsonl
 from centrosum.summary import Summary
 from centrosum.tables.coded import Coded, Codes
@@ -38,9 +39,9 @@ class Journal:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        self._folder.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(self._folder_mode(), parents=True, exist_ok=True)
         try:
-            lock = FileLock(self._folder / f"{_PREFIX}{self._rank.number}.lock").acquire(timeout=0)
+            lock = take_lock(self._folder / f"{_PREFIX}{self._rank.number}.lock", timeout=0)
         except Timeout:
             raise InputError(f"{self._target}: another process is writing this file") from None
         with lock:
@@ -96,6 +97,11 @@ class Journal:
     def remove(self) -> None:
         if all(path.name.startswith((_PREFIX, ".nfs")) for path in self._folder.iterdir()):
             shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _folder_mode(self) -> int:
+        """The entries hold users' text, so they are private if the file is."""
+        is_private = self._target.exists() and not self._target.stat().st_mode & 0o004
+        return 0o700 if is_private else 0o777
 
     def _marker(self, number: int) -> Path:
         return self._folder / f"{self._stem}.{number}-of-{self._rank.world_size}.done"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from centrosum import output
 from centrosum.errors import InputError
+from centrosum.files import all_or_none, publish
 from centrosum.jobs.target import check_target, is_device
 from centrosum.output.codebook import check_name, write_codebook
 from centrosum.saving import write_coded
@@ -64,7 +65,20 @@ class Products:
                 check_limits(path, coded_rows(parts, self.with_source))
                 return
 
-    def write(self, groups: Sequence[Group], summaries: Sequence[Summary], title: str) -> None:
+    def write(
+        self,
+        groups: Sequence[Group],
+        summaries: Sequence[Summary],
+        title: str,
+        finished: tuple[Path, Path] | None = None,
+    ) -> None:
+        """They belong together, and with the `finished` draft of the output, and its target."""
+        with all_or_none():
+            self._write(groups, summaries, title)
+            if finished:
+                publish(*finished)
+
+    def _write(self, groups: Sequence[Group], summaries: Sequence[Summary], title: str) -> None:
         if self.codebook:
             write_codebook(_followed(self.codebook), summaries)
         if self.coded:

@@ -1,5 +1,6 @@
 """A file that is to be written."""
 
+import logging
 import os
 import sys
 from collections.abc import Iterable
@@ -32,6 +33,28 @@ def check_target(target: Path, inputs: Iterable[Path], flag: str) -> None:
         stat = _stat(None if str(path) == "-" else path)
         if stat and any(os.path.samestat(stat, other) for other in written):
             raise InputError(f"{target}: {flag} would overwrite an input; choose another name")
+    _check_not_open(target)
+
+
+def _check_not_open(target: Path) -> None:
+    """Windows and its shares let nobody replace a file that Excel has open."""
+    if not target.is_file():
+        return
+    try:
+        target.open("rb+").close()
+    except OSError as error:
+        # Elsewhere, a file that is only write-protected can still be replaced.
+        if os.name == "nt" or os.access(target, os.W_OK):
+            raise InputError(
+                f"{target}: cannot be replaced ({error.strerror}); "
+                "if it is open in Excel or another program, close it"
+            ) from None
+    # These marks outlive a crash, so they prove nothing.
+    marks = (f"~${target.name}", f".~lock.{target.name}#")
+    if any(os.path.lexists(target.with_name(mark)) for mark in marks):
+        logging.getLogger("centrosum").warning(
+            "%s seems to be open in Excel or LibreOffice; close it without saving", target
+        )
 
 
 def _stat(path: Path | None) -> os.stat_result | None:

@@ -5,14 +5,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from textwrap import wrap
 from typing import Any, NamedTuple
 
+import numpy as np
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
+from centrosum import drafts
 from centrosum.errors import InputError
 from centrosum.files import atomic_path
 
@@ -72,6 +74,7 @@ class Book:
         sheet.repeat_rows(0)
 
     def _write(self, sheet: Any, row: int, at: int, cell: object, style: str) -> None:
+        cell = _native(cell)
         if cell is None or cell == "":
             return
         if isinstance(cell, bool):
@@ -88,8 +91,8 @@ class Book:
 @contextmanager
 def new_book(path: Path, title: str = "") -> Iterator[Book]:
     """The file appears whole or not at all. Rows wait beside it, and not in memory."""
-    with atomic_path(path) as draft, TemporaryDirectory(dir=path.parent, prefix=".") as rows:
-        options = {"constant_memory": True, "tmpdir": rows, "use_zip64": True}
+    with atomic_path(path) as draft, _scratch_folder(path) as rows:
+        options = {"constant_memory": True, "tmpdir": str(rows), "use_zip64": True}
         workbook = xlsxwriter.Workbook(draft, options)
         workbook.set_properties({"title": title})
         yield Book(path, workbook)
@@ -97,6 +100,16 @@ def new_book(path: Path, title: str = "") -> Iterator[Book]:
             workbook.close()
         except FileCreateError as error:
             raise error.args[0] from None
+
+
+@contextmanager
+def _scratch_folder(path: Path) -> Iterator[Path]:
+    folder = drafts.draft_path(path, "rows")
+    try:
+        folder.mkdir(0o700, exist_ok=True)
+        yield folder
+    finally:
+        drafts.remove(folder)
 
 
 def within_limits(
@@ -136,6 +149,17 @@ def _is_too_long(cell: object) -> bool:
     if len(text) <= MOST_CHARACTERS // 2:
         return False
     return len(text.encode("utf-16-le", "surrogatepass")) > 2 * MOST_CHARACTERS
+
+
+def _native(cell: object) -> object:
+    """NumPy's and databases' numbers as Python's, unless that would lose digits."""
+    if isinstance(cell, np.floating):
+        return float(str(cell))
+    if isinstance(cell, np.integer | np.bool_):
+        return cell.item()
+    if isinstance(cell, Decimal) and cell.is_finite() and abs(cell) < _EXACT_BELOW:
+        return float(cell) if Decimal(f"{float(cell):.15g}") == cell else cell
+    return cell
 
 
 def _is_exact(cell: object) -> bool:

@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from datasets import Dataset
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from centrosum.arrays import Integers, Vectors
 from centrosum.errors import CentrosumError
 from centrosum.files import atomic_path, cache_folder
+from centrosum.locks import take_lock
 from centrosum.text.tokens import words
 from centrosum.training.progress import progress_bar
 from centrosum.training.shards import Shard
@@ -89,7 +90,7 @@ class ShardCache:
 def _build_once(
     path: Path, shard: Shard, build: Callable[[list[str]], pa.Table], patience: float
 ) -> None:
-    with FileLock(path.with_suffix(".lock"), timeout=patience):
+    with take_lock(path.with_suffix(".lock"), timeout=patience):
         if not _is_whole(path, shard.rows):
             table = build(shard.read())
             with atomic_path(path) as draft, pa.ipc.new_stream(str(draft), table.schema) as writer:

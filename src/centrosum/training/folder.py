@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from centrosum.decoder.checkpoint import CONFIG, ENCODER_STATE, WEIGHTS, load_checkpoint
 from centrosum.errors import CentrosumError, InputError
 from centrosum.files import write_text
+from centrosum.locks import take_lock
 from centrosum.training.state import DamagedState, State, load_state, save_state
 
 logger = logging.getLogger("centrosum")
@@ -34,7 +35,7 @@ class RunFolder:
         """The system drops the lock when its process dies, however that happens."""
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            held = FileLock(self.path / ".lock").acquire(timeout=0)
+            held = take_lock(self.path / ".lock", timeout=0)
         except Timeout:
             raise InputError(f"{self.path}: another run is writing to this folder") from None
         except OSError as error:

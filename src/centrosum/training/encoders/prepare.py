@@ -9,6 +9,7 @@ from centrosum.encoders.names import EncoderName
 from centrosum.encoders.store import Stored, is_stored, write_stored
 from centrosum.errors import InputError
 from centrosum.files import atomic_path
+from centrosum.locks import take_lock
 from centrosum.training.encoders.recipe import Recipe
 
 _STAND_IN_WAITS = {
@@ -26,11 +27,9 @@ def prepare(name: str, allow_pickle: bool = False) -> Path:
     folder = parsed.folder()
     if is_stored(folder):
         return folder
-    from filelock import FileLock
-
     folder.parent.mkdir(parents=True, exist_ok=True)
     # Of several processes that start together, one builds and the others wait.
-    with FileLock(folder.with_name(f".{folder.name}.lock")):
+    with take_lock(folder.with_name(f".{folder.name}.lock")):
         if not is_stored(folder):
             _refuse_occupied(folder)
             if parsed.path is None:
