@@ -18,6 +18,7 @@ from centrosum.readers import as_documents
 from centrosum.settings import ModelSettings
 from centrosum.summary import Summary
 from centrosum.tables.codebook import Codebook
+from centrosum.tables.coded import Coded, Codes
 from centrosum.tables.count import Records
 from centrosum.tables.table import Asked, Table
 from centrosum.text.document import Document
@@ -170,6 +171,10 @@ class Summarizer:
         codebook = None if themes is None else Codebook.of(themes)
         groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
         for name, table in encoding_ahead(self, (g for g in groups if g[1].has_text), lines):
+            if not table.has_words(self._language, lines):
+                notes, coded = ("not summarized: no text to summarize",), Coded(table, Codes())
+                yield Summary((), 0, name, notes=notes, coded=coded)
+                continue
             yield self.summarize(
                 table,
                 words=words,

@@ -138,7 +138,7 @@ class Summary:
     things the reader should be told, such as a query that matched nothing. `points` is a sample of
     the input, for a map. `rating` is the mean over all records that have one. `new_themes` were
     found in what a codebook left over: they are proposals, so no coded row carries their ids, and
-    they do not lower `uncoded_documents`.
+    they do not lower `uncoded_documents`. `question` is the text column, where there are several.
     """
 
     sentences: tuple[SummarySentence, ...]
@@ -154,6 +154,7 @@ class Summary:
     rating: float | None = None
     comparison: Comparison | None = None
     new_themes: tuple[SummarySentence, ...] = ()
+    question: str | None = field(default=None, kw_only=True)
     if TYPE_CHECKING:
         coded: _Rows | None = None
     else:

@@ -17,7 +17,17 @@ CASES = [
 ]
 FLAGS = {"language": "--language", "text_column": "--text-column", "group_column": "--group-by"}
 LIBRARIES = {".pdf": "pdfminer", ".docx": "docx", ".xlsx": "openpyxl", ".html": "trafilatura"}
-NOTES = {"file", "kind", "cause", "expect", "request_sentences", *FLAGS}
+NOTES = {
+    "file",
+    "kind",
+    "cause",
+    "expect",
+    "request_sentences",
+    "report",
+    "args",
+    "refusal_names",
+    *FLAGS,
+}
 
 
 @pytest.fixture(scope="module")
@@ -38,13 +48,21 @@ def test_case(path, case, summarize, request):
         request.getfixturevalue("multilingual")
     flags = ["--mode", "extractive", "--sentences", case.get("request_sentences", 999)]
     flags += [part for key, flag in FLAGS.items() if key in case for part in (flag, case[key])]
-    status, out, err = summarize(path, "--format", "jsonl", *flags)
+    status, out, err = summarize(path, "--format", "jsonl", *flags, *case.get("args", ()))
+    if status and case["exit"] == "either":
+        assert status == 2 and any(name in err for name in case["refusal_names"])
+        return
     groups = [json.loads(line) for line in out.splitlines()]
     texts = [sentence["text"] for group in groups for sentence in group["sentences"]]
     # Evidence is the original, so what was cleaned out of a sentence may still stand there.
     shown = "\n".join([*texts, err])
     checks = {
-        "exit": lambda wanted: status == {"ok": 0, "error": 2}[wanted],
+        "exit": lambda wanted: status == {"ok": 0, "either": 0, "error": 2}[wanted],
+        "input_documents": lambda count: sum(group["input_documents"] for group in groups) == count,
+        "rating": lambda mean: round(groups[0]["rating"], 2) == mean,
+        "values": lambda values: (
+            values == sorted(each["value"] for each in groups[0]["comparison"]["values"])
+        ),
         "sentences": lambda count: sum(group["input_sentences"] for group in groups) == count,
         "output_sentences": lambda count: len(texts) == count,
         "min_output_sentences": lambda count: len(texts) >= count,
@@ -64,4 +82,5 @@ def test_case(path, case, summarize, request):
 
 def test_every_input_has_a_case():
     files = {path for path in INPUTS.rglob("*.*") if not path.name.startswith((".", "cases."))}
-    assert files == {case.values[0] for case in CASES}
+    named = {case.values[0] for case in CASES}
+    assert {next(iter(named & {*path.parents}), path) for path in files} == named

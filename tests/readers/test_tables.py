@@ -127,7 +127,7 @@ def test_tables_written_by_hand(read, text, expected):
         ("id,review\n1,Fine\n", {"text_column": "body"}, "named 'body'.*'id', 'review'"),
         ("id,review\n1,Fine\n", {"group_by": "shop"}, "named 'shop'"),
         ("id,review\n1,Fine\n", {"text_column": "id"}, "'id' holds no words"),
-        ("text,text\nFine,Poor\n", {"text_column": "text"}, "2 columns"),
+        ("n,n,text\n1,2,Poor\n", {"group_by": "n"}, "2 columns"),
         ('id,review\n1,"Never closed\n2,Fine\n3,"Poor"\n', {}, "quote opened on line 2"),
         ("review,stars\nGood, but loud,4\nFine,5\nPoor,1\n", {}, "row 1 has 3 cells"),
     ],

@@ -70,6 +70,7 @@ def _summarize(flags: argparse.Namespace) -> int:
     from centrosum.jobs.ranks import find_rank
     from centrosum.readers import list_files, read_documents
     from centrosum.tables.codebook import Codebook
+    from centrosum.tables.questions import as_question
     from centrosum.tables.table import Asked, Table
 
     rank, form = find_rank(), flags.format or output.format_for(flags.output)
@@ -77,11 +78,14 @@ def _summarize(flags: argparse.Namespace) -> int:
     products.check(list_files([*flags.inputs, *filter(None, [flags.themes])]))
     if flags.output is not None and rank.world_size > 1 and "-" in flags.inputs:
         raise InputError("ranks cannot share standard input; save it to a file")
+    questions = list(dict.fromkeys(flags.text_column or [None]))
+    if len(questions) > 1 and "-" in flags.inputs:
+        raise InputError("standard input is read once, for one --text-column; save it to a file")
     if rank.number == 0:
         _warn_of_surprises(flags)
     asked = Asked(flags.where, flags.rating_column, flags.compare_by, flags.date_order)
     codebook = None if flags.themes is None else Codebook.of(flags.themes)
-    if codebook and not (flags.group_by or flags.per_file):
+    if codebook and not (flags.group_by or flags.per_file or len(questions) > 1):
         codebook.themes(None)
     skipped: list[InputError] = []
 
@@ -90,20 +94,24 @@ def _summarize(flags: argparse.Namespace) -> int:
         if rank.number == 0:
             logger.warning("skipped %s", error)
 
-    documents = read_documents(
-        flags.inputs,
-        text_column=flags.text_column,
-        group_by=flags.group_by,
-        per_file=flags.per_file,
-        on_unreadable=skip,
-        encoding=flags.encoding,
-        keep_records=asked.needs_records or products.needs_rows,
-    )
+    def groups(column: str | None) -> Iterator[tuple[str | None, Table]]:
+        documents = read_documents(
+            flags.inputs,
+            text_column=column,
+            group_by=flags.group_by,
+            per_file=flags.per_file,
+            on_unreadable=skip,
+            encoding=flags.encoding,
+            keep_records=asked.needs_records or products.needs_rows,
+        )
+        found = Table.read(progress.counted("Reading", documents), asked).groups()
+        return as_question(column, found) if column and len(questions) > 1 else found
+
     progress = ProgressBar()
     try:
         failed = Job(
             name=", ".join("standard input" if name == "-" else name for name in flags.inputs[:5]),
-            groups=list(Table.read(progress.counted("Reading", documents), asked).groups()),
+            groups=[group for column in questions for group in groups(column)],
             method={name: getattr(flags, name) for name in _METHOD_FLAGS},
             request={name: getattr(flags, name) for name in _REQUEST_FLAGS} | {"themes": codebook},
             products=products,
@@ -164,7 +172,12 @@ def _add_input_flags(parser: Parser) -> None:
     group = parser.add_argument_group("input")
     add = group.add_argument
     add("inputs", nargs="+", metavar="INPUT", help="a file, a folder, or - for standard input")
-    add("--text-column", metavar="NAME", help="the column that holds the text, if not obvious")
+    add(
+        "--text-column",
+        action="append",
+        metavar="NAME",
+        help="the column that holds the text, if not obvious; repeat it for several questions",
+    )
     grouping = group.add_mutually_exclusive_group().add_argument
     grouping("--group-by", metavar="NAME", help="one summary for each value of this column")
     grouping("--per-file", action="store_true", help="one summary for each file")

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
@@ -42,6 +42,8 @@ class Job:
     rank: Rank
     progress: ProgressBar
     _failures: int = field(default=0, init=False)
+    _wordless: set[str | None] = field(default_factory=set, init=False)
+    """Groups whose cells hold only such things as emoji, which is no failure."""
     _all_groups: Sequence[Group] = field(default=(), init=False)
     """Those with no text as well, whose rows are coded too."""
 
@@ -50,8 +52,9 @@ class Job:
         self._all_groups, target = self.groups, self.products.output
         self._check_groups()
         self.products.check_limits(self._all_groups, *self._splitting)
-        for note in self.groups[0][1].notes if self.rank.number == 0 else ():
-            logger.info("%s", note)
+        table = self.groups[0][1]
+        for note in table.notes if self.rank.number == 0 else ():
+            logger.log(logging.WARNING if note in table.warnings else logging.INFO, "%s", note)
         if target is not None and not is_device(target):
             wrote = self._to_file(target.resolve() if target.is_symlink() else target)
         elif wrote := self.rank.number == 0:
@@ -70,11 +73,12 @@ class Job:
             except InputError as error:
                 raise InputError(f"{self.name}: {error}") from None
         self._warn_of_twins()
-        pairs = list(zip(self.groups, openings, strict=True))
-        self.groups = [group for group, opening in pairs if opening]
-        for (name, _), opening in pairs:
-            if not opening and self.rank.number == 0:
+        pairs = zip(self.groups, openings, strict=True)
+        self._wordless = {name for (name, _), opening in pairs if not opening}
+        for name, table in self.groups:
+            if not table.has_text and self.rank.number == 0:
                 logger.warning("skipped %s: no text to summarize", name)
+        self.groups = [(name, table) for name, table in self.groups if table.has_text]
 
     def _warn_of_twins(self) -> None:
         """Identifiers may differ only in case, so such groups are pointed out but not merged."""
@@ -168,7 +172,7 @@ class Job:
         for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
                 self.progress.clear()
-            self._failures += summary.input_sentences == 0
+            self._failures += summary.input_sentences == 0 and summary.group not in self._wordless
             for note in (note for note in summary.notes if note not in told):
                 logger.warning("%s", note if summary.group is None else f"{summary.group}: {note}")
             yield summary
@@ -202,7 +206,7 @@ class Job:
             # One odd group, in another language say, must not cost the user all the others.
             if isinstance(found, InputError):
                 found = Summary((), 0, name, notes=(f"not summarized: {found}",))
-            yield found
+            yield replace(found, question=table.question) if table.question else found
 
     def _share(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
@@ -225,6 +229,7 @@ class Job:
             if strata := table.strata:
                 digest.update(ascii((strata.column, strata.values, strata.periods)).encode())
                 digest.update(strata.numbers.tobytes())
+                digest.update("".join(map(str, strata.combinations)).encode())
             for document in table.documents:
                 place = (name, document.source, document.row, document.prose, len(document.text))
                 digest.update(ascii(place).encode())

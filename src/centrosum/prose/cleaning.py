@@ -34,6 +34,31 @@ _LABEL = (
     r"(?i)\[(?:(?:deleted|removed|this review was collected[^\[\]]*|(?:image|cid):[^\[\]]*)"
     r"|\[(?:videoid|asin):[^\[\]]*\])\]"
 )
+# What a review site prints before and after the writer's words, and a scraper takes along.
+_SITE_OPENING = (
+    r"(?i)\A\W{0,4}(?:(?:\w+ ){0,2}(?:un)?verified(?: \w+){0,2} *\|"
+    r"|(?:verified|certified) (?:purchase|buyer|review|customer|owner|guest|stay)"
+    r"(?: *[\n:·–-]|(?-i: *(?=[A-Z]))))"
+)
+_SITE_ENDING = re.compile(
+    r"(?:(?<=[.!?…\n)])[ (\[]{0,3}"
+    r"(?:(?:(?:Read|Show|See|View) (?i:more|less|all|(?:the )?full review)|Full Review|More"
+    r"|Continue reading|Mehr (?:lesen|anzeigen)|Weiterlesen|(?:Lire la suite|(?:Leer|Ver) más))"
+    r"[ …›»>)\]]{0,3}(?:\.\.\.)?|Was this (?:review )?helpful\?.{0,20}"
+    r"|(?:One|[\d,]+)(?: (?:out )?of [\d,]+)? (?:people |person )?"
+    r"found this (?:review )?helpful\.?)"
+    r"|(?:(?<=…)|(?<=\.\.\.)) ?(?:(?:read|show|see) )?more|(?<![A-Z])(?<![A-Z] )READ MORE"
+    r"| (?:Read|Show) [Mm]ore)\s*\Z"
+)
+_MAY_END_IN_LABEL = re.compile("more|less|all|review|reading|helpful|lesen|anzeigen|suite|más")
+# A tracker's comment, as "date;author;words".
+_BYLINE = r"(?m)^\d{1,4}[-/.]\w{1,4}[-/.]\d{1,4}[ T]\d\d?:\d\d[^;\n]{0,16};[^;\n]{0,100};"
+_CHAT_MARKUP = (
+    r"<(?:(?P<person>@[!&]?(?:[UW][A-Z\d]{6,}|\d{15,})|!(?:here|channel|everyone|subteam\^\w+))"
+    r"|#(?:[CG][A-Z\d]{6,}|\d{15,})|(?P<icon>a?:\w+:\d+)|(?:https?:|mailto:|!date)[^\s<>|]*(?=\|))"
+    r"(?:\|@?(?P<label>[^<>]*))?>"
+)
+_EMOJI_CODE = r"(?<![\w:])(?::(?:[a-z][a-z\d_-]{1,40}|[+-]1|100):)+(?![\w:])"
 _TRANSLATED = r"\(Translated by \w+\)"
 _SENT_FROM = (
     r"(?m)(?:Sent from (?:my [\w ,-]{0,20}(?:Phone|phone|iPad|Android|Galaxy|BlackBerry|device)"
@@ -57,6 +82,12 @@ _SHAPES = bytes(ord(" " if byte <= ord(" ") else "x") for byte in range(256))
 
 def clean_raw(edited: Edited, is_cell: bool, lines: bool) -> None:
     """For text that no reader has parsed. With `lines`, no line is added or judged a quote."""
+    if is_cell:
+        _drop_site_labels(edited)
+    if "<" in edited.text:
+        edited.sub(_CHAT_MARKUP, _chat_words)
+    if edited.text.count(":") > 1:
+        edited.sub(_EMOJI_CODE)
     if "&" in edited.text:
         edited.sub(r"&(?:amp;)*(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,30});", _character)
     if "<" in edited.text:
@@ -94,6 +125,26 @@ def clean(edited: Edited) -> None:
         # Rules and dot leaders stay, since the layout is judged by them.
         edited.sub(r"([^\s\d=*~_+|:.-])\1{19,}", lambda run: run[1] * 5)
         edited.sub(r"(?<![A-Za-z\d+/])[A-Za-z\d+/]{60,}=*")
+
+
+def _drop_site_labels(edited: Edited) -> None:
+    if ";" in edited.text:
+        edited.sub(_BYLINE)
+    if "ified" in edited.text[:40].lower():
+        edited.sub(_SITE_OPENING)
+    for _ in range(3):  # One label may follow another.
+        if not _MAY_END_IN_LABEL.search(edited.text[-40:].lower()):
+            return
+        if label := _SITE_ENDING.search(edited.text, max(0, len(edited.text) - 80)):
+            edited.replace([(*label.span(), "")])
+
+
+def _chat_words(markup: re.Match[str]) -> str:
+    """A mention becomes a handle, which is dropped unless it is a word of the sentence."""
+    if markup["person"]:
+        is_all = markup["person"].startswith("!")
+        return "@" + re.sub(r"\W", "_", markup["label"] or ("everyone" if is_all else "someone"))
+    return markup["label"] or ("" if markup["icon"] else "[link]")
 
 
 def _character(entity: re.Match[str]) -> str:

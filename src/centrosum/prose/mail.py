@@ -59,12 +59,32 @@ def _with_plain_breaks(text: str) -> str:
     return text.replace("\r\n", " \n")
 
 
+def _without_false_headers(text: str) -> str:
+    """quotequail takes any words before a colon for a header, so a writer's own lose theirs."""
+    from quotequail._patterns import COMPILED_PATTERNS, HEADER_MAP, HEADER_RE
+
+    lines, in_header = text.split("\n"), False
+    for at, line in enumerate(lines):
+        label = HEADER_RE.match(line)
+        name = label[1].strip().lower() if label else ""
+        # Among real ones, "Importance: High" is a header too.
+        in_header = name in HEADER_MAP or (in_header and bool(label) and name.count(" ") < 2)
+        wrapped = (line.strip(), " ".join(map(str.strip, lines[max(0, at - 1) : at + 1])))
+        if (
+            label
+            and not in_header
+            and not any(pattern.match(each) for pattern in COMPILED_PATTERNS for each in wrapped)
+        ):
+            lines[at] = line.replace(":", ";", 1)
+    return "\n".join(lines)
+
+
 def _quoted(text: str) -> Iterator[tuple[int, int]]:
     """The spans that quote other messages. One that is only forwarded is read in its turn."""
     import quotequail
 
     # Its time grows with the square of the length, and a writer's own words come first.
-    whole, text = len(text), text[:_LONGEST_MAIL]
+    whole, text = len(text), _without_false_headers(text[:_LONGEST_MAIL])
     position = 0
     for _ in range(_MOST_QUOTES):
         parts = quotequail.unwrap(text[position:]) or {}

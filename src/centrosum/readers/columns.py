@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, islice
 from typing import cast
 
+import numpy as np
+
+from centrosum.readers.repeats import Repeats, are_own_ids, is_id_name
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
 from centrosum.text.record import Record, find_column, listed
@@ -24,7 +27,7 @@ _MISSING = frozenset(
     "#calc! #error! #field! #blocked! #connect! #busy! #unknown! #getting_data".split()
 )
 # Feeds wrap a field's value in an object of its own: "content.label".
-_WRAPPER = re.compile(r"\.(?:label|value|rendered|\$t|_)$")
+_WRAPPER = re.compile(r"\.(?:label|value|rendered|runs|rich_text|ops|\$t|_)$")
 _SPEAKER = ("speaker", "speakername")
 _UNSEEN = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -42,6 +45,14 @@ def is_text_name(name: str) -> bool:
     return name in _TEXT_NAMES or name.removesuffix("s") in _TEXT_NAMES
 
 
+def names_text(names: Iterable[str], request: Request) -> bool:
+    if (wanted := request.text_column) is None:
+        return any(map(is_text_name, names))
+    return any(
+        key(wanted) in (key(name), key(leaf(name))) or wanted.endswith(f".{name}") for name in names
+    )
+
+
 def cell_text(value: object) -> str:
     """A cell as text: empty where the value is missing, and 5 rather than 5.0."""
     if isinstance(value, str):
@@ -50,6 +61,9 @@ def cell_text(value: object) -> str:
         return ""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
+    # A float32 of 0.7 reaches Python as 0.699999988079071.
+    if isinstance(value, float) and len(str(value)) > 15 and _is_float32(value):
+        return str(np.float32(value))
     if isinstance(value, bytes):
         return value.decode("utf-8", "replace")
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
@@ -60,6 +74,10 @@ def cell_text(value: object) -> str:
         return cell_text(list(cast("Iterable[object]", value)))
     text = str(value)
     return "" if is_missing(text) else text
+
+
+def _is_float32(value: float) -> bool:
+    return abs(value) < 1e38 and float(np.float32(value)) == value
 
 
 def is_missing(cell: str) -> bool:
@@ -83,35 +101,73 @@ class Table:
         request: Request,
     ) -> None:
         self.names, self._questions, self._request = names, questions, request
+        added = [pair for pair in request.partition if key(pair[0]) not in map(key, names)]
+        self._all_names = (*names, *(name for name, _ in added))
+        self._added = tuple(value for _, value in added)
         self._group_at = None if request.group_by is None else self._find(request.group_by)
-        self.text_at = self._choose_text(sample)
+        self._texts_at = self._choose_text(sample)
+        self.text_at = self._texts_at[-1]
         self._speaker_at = next((at for at, n in enumerate(names) if key(n) in _SPEAKER), None)
-        self.used = {self.text_at, self._group_at, self._speaker_at}
+        self._id_at = self._choose_id(sample)
+        self.used = {*self._texts_at, self._group_at, self._speaker_at, self._id_at}
         self._groups: dict[str, str] = {}
+        self._repeats = Repeats(request.seen)
         self._rows = self._empty = 0
 
     def documents(self, number: int, row: Sequence[str], cells: Sequence[object]) -> list[Document]:
         """The row's document, unless it has no text and records are not being kept."""
-        text, keep = _at(row, self.text_at), self._request.keep_records
-        self._rows += 1
-        if is_missing(text):
-            text = ""
-            self._empty += 1
-            if not keep:
-                return []
-        elif not any(map(str.isalnum, text)):  # A full stop or an emoji makes no sentence.
-            self._empty += 1
+        if self._added:
+            row = [*(_at(row, at) for at in range(len(self.names))), *self._added]
+        (text, prose), keep = self._text(row), self._request.keep_records
         group = None if self._group_at is None else self._group(_at(row, self._group_at))
-        record = Record(self.names, tuple(cells), self._questions) if keep else None
+        self._rows += 1
+        if not any(map(str.isalnum, text)):  # A full stop or an emoji makes no sentence.
+            self._empty += 1
+        elif self._id_at is not None and not is_missing(name := _at(row, self._id_at)):
+            text, prose = (
+                ("", None) if self._repeats.is_repeat(name, text, group) else (text, prose)
+            )
+        if not (text or keep):
+            return []
+        record = Record(self._all_names, (*cells, *self._added), self._questions) if keep else None
         speaker = "" if self._speaker_at is None else whole(_at(row, self._speaker_at).strip())
         turns = ((0, speaker),) if speaker else ()
-        return [Document(whole(text), self._request.source, number, group, None, record, (), turns)]
+        source = self._request.source
+        return [Document(whole(text), source, number, group, prose, record, (), turns)]
 
     def report(self) -> None:
+        warn, repeats, records = self._request.warn, self._repeats, f"{self._rows:,} records"
+        column = listed([self.names[self.text_at]]) or "the text column"
         # Where no record has any, the summarizer's own refusal says so.
         if 0 < self._empty < self._rows:
-            column = listed([self.names[self.text_at]]) or "the text column"
-            self._request.warn(f"no text in {column} for {self._empty:,} of {self._rows:,} records")
+            warn(f"no text in {column} for {self._empty:,} of {records}")
+        if len(self._texts_at) > 1:
+            warn(f"{len(self._texts_at)} columns are named {column}, and are read as one text")
+        if repeats.count:
+            warn(f"{repeats.count:,} of {records} repeat an id and its text, and are left out")
+        if repeats.changed:
+            warn(f"{repeats.changed:,} of {records} repeat an id with other text, and are counted")
+        repeats.finish()
+
+    def _text(self, row: Sequence[str]) -> tuple[str, tuple[tuple[int, int], ...] | None]:
+        """With each cell's span, where columns of one name are joined."""
+        if len(self._texts_at) == 1:
+            return "" if is_missing(text := _at(row, self.text_at)) else text, None
+        parts = [cell for at in self._texts_at if not is_missing(cell := _at(row, at))]
+        starts = accumulate((len(part) + 2 for part in parts), initial=0)
+        spans = tuple((at, at + len(part)) for at, part in zip(starts, parts, strict=False))
+        return "\n\n".join(parts), spans
+
+    def _choose_id(self, sample: Sequence[Sequence[str]]) -> int | None:
+        # "author.id" is not the record's, unless the text is "author.text".
+        text_name = _WRAPPER.sub("", self.names[self.text_at])
+        prefix = text_name.removesuffix(leaf(text_name))
+        for at, name in enumerate(self.names):
+            if at not in self._texts_at and is_id_name(_WRAPPER.sub("", name).removeprefix(prefix)):
+                pairs = ((_at(row, at), self._text(row)[0]) for row in sample)
+                if are_own_ids(pairs):
+                    return at
+        return None
 
     def _group(self, cell: str) -> str:
         """Names that differ only in spacing or Unicode form are one, spelled as it first was."""
@@ -122,24 +178,28 @@ class Table:
         return self._groups[cell]
 
     def _find(self, name: str) -> int:
-        return find_column(name, self.names, self._questions, self._request.source)
+        return find_column(name, self._all_names, self._questions, self._request.source)
 
-    def _choose_text(self, sample: Sequence[Sequence[str]]) -> int:
+    def _choose_text(self, sample: Sequence[Sequence[str]]) -> list[int]:
+        """One column, or all those that repeat its name, as a ticket's comments do."""
         known = f"the columns are {listed(self.names, self._questions)}"
-        if self._request.text_column is not None:
-            at = self._find(self._request.text_column)
-            values = "".join(_at(row, at) for row in sample).strip()
-            if values and not any(map(str.isalpha, values)):
-                raise self._request.refusal(
-                    f"the column '{self.names[at]}' holds no words; {known}"
-                )
-            return at
+        if (wanted := self._request.text_column) is not None:
+            same = self._named(wanted) or self._named(wanted, key)
+            if len({self.names[at] for at in same}) != 1:
+                same = [at for at in [self._find(wanted)] if at < len(self.names)]
+            values = "".join(_at(row, at) for row in sample for at in same).strip()
+            if not same or (values and not any(map(str.isalpha, values))):
+                raise self._request.refusal(f"the column '{wanted}' holds no words; {known}")
+            return same
         found = [0] if len(self.names) == 1 else _likely_text(self.names, sample, self._group_at)
-        if len(found) != 1:
+        if len({self.names[at] or at for at in found}) != 1:
             raise self._request.refusal(
                 f"say which column holds the text with --text-column; {known}"
             )
-        return found[0]
+        return self._named(self.names[found[0]]) if self.names[found[0]] else found
+
+    def _named(self, wanted: str, spelled: Callable[[str], str] = str) -> list[int]:
+        return [at for at, name in enumerate(self.names) if spelled(name) == spelled(wanted)]
 
 
 def _at(row: Sequence[str], position: int) -> str:
@@ -163,6 +223,11 @@ def _likely_text(
         return [index for index in prose if words[index] * 2.5 > most]
     best = max(words[index] for index in named)
     leading = [index for index in named if words[index] * 4 >= best]
+    # A closing "Comments" that few filled in is not the text, beside questions that all answered.
+    filled = {i: sum(not is_missing(_at(row, i)) for row in sample) for i in leading}
+    fuller = [i for i in prose if len(values[i]) >= 2 * max(filled.values()) and words[i] > best]
+    if fuller and not set(fuller) & set(named):
+        return leading + fuller
     # A "response" of yes or no, beside a column of prose, may not be the text after all.
     return [index for index in leading if index in prose or words[index] * 4 >= most or not prose]
 

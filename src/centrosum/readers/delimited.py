@@ -16,6 +16,7 @@ _DELIMITERS = "\t;,|"
 _SAMPLE_CHARACTERS = 200_000
 _SAMPLE_ROWS = 200
 _HEADED = 2
+_HAS_FIGURE = re.compile(r"[^\s\d]{0,40}\d.{0,40}")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -90,10 +91,13 @@ def _rows(text: str, delimiter: str, request: Request) -> Iterator[list[str]]:
         f'{delimiter}"', 0, _SAMPLE_CHARACTERS
     )
     reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=padded)
+    width = 0
     while True:
         pending.clear()
         try:
-            yield next(reader)
+            row = next(reader)
+            yield from _unquoted_rows(pending, width, delimiter) or [row]
+            width = max(width, len(row))
         except StopIteration:
             return
         except csv.Error:
@@ -107,6 +111,18 @@ def _rows(text: str, delimiter: str, request: Request) -> Iterator[list[str]]:
                     f"the quote opened on line {reader.line_num - len(pending) + 1} is not closed "
                     'properly; write a quote inside a quoted cell as ""'
                 ) from None
+
+
+def _unquoted_rows(lines: list[str], width: int, delimiter: str) -> list[list[str]]:
+    """The whole rows that two stray quotes have made one, in a file that quotes nothing."""
+    if len(lines) < 2 or delimiter not in "\t|":
+        return []
+    rows = [line.rstrip("\n").split(delimiter) for line in lines if line.strip()]
+    if len(rows) < 2 or width < 2 or any(len(each) != width for each in rows):
+        return []
+    # With two columns, a tab on each line of a real cell could be chance.
+    is_figures = (all(map(_HAS_FIGURE.fullmatch, cells)) for cells in zip(*rows, strict=True))
+    return rows if width > 2 or any(is_figures) else []
 
 
 def _loose_cells(line: str, delimiter: str) -> list[str]:

@@ -7,8 +7,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from centrosum.errors import import_extra
+from centrosum.readers import limits
 from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
 from centrosum.readers.columns import count_words
+from centrosum.readers.office import as_libraries_expect
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
 
@@ -28,9 +30,14 @@ _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxC
 
 def read(data: bytes, request: Request) -> Iterator[Document]:
     docx = import_extra("docx", "documents", f"{request.source}: reading DOCX")
-    document = docx.Document(io.BytesIO(data))
+    document = docx.Document(io.BytesIO(as_libraries_expect(data)))
     styles = {style.style_id: style for style in document.styles}
     body = document.element.body
+    if body.xpath("count(.//w:p) + count(.//w:r) + count(.//w:tc)") > limits.MAX_WORD_PARTS:
+        raise request.refusal(
+            f"over the limit of {limits.MAX_WORD_PARTS:,} paragraphs, runs and cells; "
+            "save it as plain text"
+        )
     paragraphs = body.xpath(_PARAGRAPHS)
     blocks = {each: list(_blocks(each, styles)) for each in paragraphs}
     words = {each: sum(count_words(block.text) for block in blocks[each]) for each in paragraphs}

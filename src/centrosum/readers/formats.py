@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from centrosum.errors import InputError, first_line
-from centrosum.readers import delimited, limits
+from centrosum.readers import chat, delimited, limits
 from centrosum.readers.decoding import decode
 from centrosum.readers.request import Request
 from centrosum.readers.transcript import with_turns
@@ -27,7 +27,7 @@ _BINARY_FORMATS = {
     ".xlsm": "xlsx",
     ".parquet": "parquet",
 }
-_TABLES = ("delimited", "records", "xlsx", "parquet")
+_TABLES = ("delimited", "records", "xlsx", "parquet", "chat")
 _CODE = frozenset(
     ".py .js .ts .css .sh .c .h .cpp .java .rs .go .sql .yaml .yml .toml .ini .svg .ipynb".split()
 )
@@ -104,6 +104,8 @@ def _text_format(text: str, suffix: str, request: Request) -> str:
         return "subtitles"
     if _is_json(head):
         return "records"
+    if chat.is_chat(head):
+        return "chat"
     if delimited.is_table(head, request):
         return "delimited"
     marked = form is None and len(text) < _SNIFFED * 10 and _MARKDOWN_MARK.search(head)

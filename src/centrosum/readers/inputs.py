@@ -1,9 +1,12 @@
 """Files, folders and standard input as documents."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 from centrosum.errors import InputError
 from centrosum.readers.formats import read_data
@@ -14,6 +17,7 @@ from centrosum.text.document import Document
 # What operating systems, editors and our own unfinished jobs leave in a folder.
 _CLUTTER_STARTS = (".", "~$", "__macosx", "__pycache__", "thumbs.db", "desktop.ini")
 _CLUTTER_ENDS = (".partial", ".resume", "~")
+_JOB_MARKS = re.compile(r"_(?:success|(?:common_)?metadata|temporary|(?:started|committed)_\w+)")
 
 
 def read_documents(
@@ -32,8 +36,13 @@ def read_documents(
     instead, if that is given, and none of its text is used. With `keep_records`, a table's
     documents carry their rows, and rows with no text are yielded too.
     """
+    seen: set[int] = set()
     for path, in_folder in _inputs(paths):
-        request = Request(_shown(path), text_column, group_by, encoding, keep_records)
+        partition = _partition(path) if in_folder or path.suffix == ".parquet" else ()
+        seen = set() if per_file else seen
+        request = Request(
+            _shown(path), text_column, group_by, encoding, keep_records, partition, seen
+        )
         try:
             documents = _read(path, in_folder, request)
             if in_folder:
@@ -64,6 +73,16 @@ def _read(path: Path, in_folder: bool, request: Request) -> Iterator[Document]:
         raise request.refusal("not a readable file or folder")
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     return read_data(load(path, request), suffix, in_folder, request)
+
+
+def _partition(path: Path) -> tuple[tuple[str, str], ...]:
+    """Hive, Spark and Arrow move a column out of the files, into the names of their folders."""
+    folders = (re.fullmatch("([^=]+)=(.*)", _shown(Path(name))) for name in path.parent.parts[::-1])
+    pairs = [(unquote(each[1]), unquote(each[2])) for each in takewhile(bool, folders) if each]
+    return tuple(
+        (name, "" if value == "__HIVE_DEFAULT_PARTITION__" else value)
+        for name, value in pairs[::-1]
+    )
 
 
 def _inputs(paths: Sequence[str | Path]) -> Iterator[tuple[Path, bool]]:
@@ -97,7 +116,11 @@ def _first_visit(path: Path, seen: set[str]) -> bool:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(_CLUTTER_STARTS) or name.endswith(_CLUTTER_ENDS)
+    return (
+        name.startswith(_CLUTTER_STARTS)
+        or name.endswith(_CLUTTER_ENDS)
+        or bool(_JOB_MARKS.fullmatch(name))
+    )
 
 
 def _shown(path: Path) -> str:

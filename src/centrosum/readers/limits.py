@@ -6,12 +6,14 @@ MAX_DECOMPRESSED_BYTES = 2**30
 MAX_MARKUP_BYTES = 2**27
 # A workbook's empty cells, and a Parquet file's repeated ones, take no room until they are read.
 MAX_CELLS = 10**8
+# Each paragraph, run and cell of a Word file costs the same, however little it holds.
+MAX_WORD_PARTS = 300_000
 MAX_NESTING = 100
 MAX_UNBROKEN_CHARACTERS = 100_000
 
-# Real text compresses about 4 to 1, and a table of repeated rows seldom beyond 50 to 1.
-_MAX_RATIO = 200
-_ANY_RATIO_UP_TO = 2**27
+# Real text compresses about 4 to 1, a sheet 15 to 1, and repeated rows seldom beyond 40 to 1.
+_MAX_RATIO = 40
+_ANY_RATIO_UP_TO = 2**23
 
 
 def expansion_limit(compressed: int) -> int:

@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from centrosum.errors import InputError
-from centrosum.readers import columns
+from centrosum.readers import answers, chat, columns
 from centrosum.readers.inputs import read_documents
 from centrosum.readers.records import as_record
 from centrosum.readers.request import Request
@@ -33,14 +33,17 @@ def as_documents(
     `encoding` and `keep_records` are as in `read_documents`.
     """
     request = Request(None, text_column, group_by, encoding, keep_records)
+    if isinstance(data, str) and chat.is_chat(data):
+        yield from chat.read(data, request)
+        return
     if isinstance(data, str):
         _refuse_grouping(request)
         yield with_turns(Document(columns.whole(data)))
         return
     row = 1
-    for kind, run in groupby(_items(data), _kind):
+    for kind, run in groupby(_items(as_pandas(data)), _kind):
         if kind == "record":
-            records = [as_record(item, request) for item in run]
+            records = list(answers.as_columns((as_record(item, request) for item in run), request))
             yield from map(with_turns, columns.record_documents(records, request, row))
             row += len(records)
             continue
@@ -65,6 +68,29 @@ def as_documents(
             row += 1
 
 
+def as_pandas(data: Any) -> Any:
+    """Another library's frame, which yields its columns or their names when iterated."""
+    library = type(data).__module__.partition(".")[0]
+    if library == "pandas" or not hasattr(type(data), "columns"):
+        return data
+    for method in ("compute", "to_pandas", "toPandas"):  # Dask; Arrow and Polars; Spark
+        if hasattr(type(data), method):
+            return getattr(data, method)()
+    return data
+
+
+def _merged(names: Sequence[object], row: Sequence[object]) -> dict[object, object]:
+    """A frame may repeat a name, and all those cells are kept."""
+    record = dict(zip(names, row, strict=True))
+    for name in record if len(record) < len(names) else ():
+        cells = [cell for other, cell in zip(names, row, strict=True) if other == name]
+        if len(texts := list(dict.fromkeys(filter(None, map(columns.cell_text, cells))))) > 1:
+            record[name] = texts
+        elif texts and not columns.cell_text(record[name]):
+            record[name] = texts[0]
+    return record
+
+
 def _items(data: Any) -> Iterable[Any]:
     if isinstance(data, Document | os.PathLike):
         return [data]
@@ -72,8 +98,8 @@ def _items(data: Any) -> Iterable[Any]:
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(data, pandas.DataFrame):
         frame = data.reset_index(allow_duplicates=True) if any(data.index.names) else data
-        rows = frame.itertuples(index=False, name=None)
-        return (dict(zip(frame.columns, row, strict=True)) for row in rows)
+        rows, names = frame.itertuples(index=False, name=None), list(frame.columns)
+        return (_merged(names, row) for row in rows)
     if isinstance(data, Mapping):
         if data and all(hasattr(split, "features") for split in data.values()):
             raise InputError(f"choose one split of the dataset: {', '.join(map(str, data))}")

@@ -3,11 +3,12 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from functools import partial
+from itertools import chain, filterfalse
 from typing import TypeGuard
 
 from centrosum.prose.wrapping import is_finished
-from centrosum.readers import columns, limits
+from centrosum.readers import answers, columns, limits, pieces, threads
 from centrosum.readers.request import Request
 from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
@@ -23,8 +24,13 @@ def read(text: str, request: Request) -> Iterator[Document]:
     items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
     if isinstance(items, list) and items and all(_is_row(item) for item in items):
         return table_documents((TypedRow(row, columns.cell_text) for row in _lists(items)), request)
-    records = (record for item in items for record in _expanded(as_record(item, request), request))
-    return columns.record_documents(records, request)
+    records = (record for each in _flat(items, request) for record in _expanded(each, request))
+    found = threads.with_replies(records, partial(as_record, request=request), request)
+    return columns.record_documents(filterfalse(threads.is_notice, found), request)
+
+
+def _flat(items: Iterable[object], request: Request) -> Iterator[dict[str, object]]:
+    return answers.as_columns((as_record(item, request) for item in items), request)
 
 
 def _is_row(item: object) -> bool:
@@ -34,7 +40,7 @@ def _is_row(item: object) -> bool:
 def _expanded(record: dict[str, object], request: Request) -> Iterator[dict[str, object]]:
     """{"product": "lamp", "reviews": [{...}, {...}]} is one record for each review."""
     tables = {name: item for name, item in record.items() if _is_table(item)}
-    if tables and not _names_text(record.keys() - tables.keys(), request):
+    if tables and not columns.names_text(record.keys() - tables.keys(), request):
         name = max(tables, key=lambda name: _promise(tables[name], request))
         is_named, words = _promise(tables[name], request)
         if request.text_column is None:
@@ -44,8 +50,8 @@ def _expanded(record: dict[str, object], request: Request) -> Iterator[dict[str,
             )
         if is_named:
             outer = {other: item for other, item in record.items() if other not in tables}
-            for item in tables[name]:
-                yield from _expanded(outer | as_record(item, request), request)
+            for inner in _flat(tables[name], request):
+                yield from _expanded(outer | inner, request)
             return
     yield record
 
@@ -60,21 +66,11 @@ def _is_prose(value: object) -> bool:
     )
 
 
-def _names_text(names: Iterable[str], request: Request) -> bool:
-    if (wanted := request.text_column) is None:
-        return any(map(columns.is_text_name, names))
-    return any(
-        columns.key(wanted) in (columns.key(name), columns.key(columns.leaf(name)))
-        or wanted.endswith(f".{name}")
-        for name in names
-    )
-
-
 def _promise(table: list[object], request: Request) -> tuple[bool, int]:
     """How likely a list is to hold the text: whether a field is named so, then by its words."""
     named, words = False, 0
-    for record in (as_record(item, request) for item in table[:_SAMPLE]):
-        named |= _names_text(record, request)
+    for record in _flat(table[:_SAMPLE], request):
+        named |= columns.names_text(record, request)
         for value in record.values():
             if _is_table(value):
                 inner = _promise(value, request)
@@ -125,7 +121,10 @@ def _unwrap(value: object, request: Request) -> Iterable[object]:
     tables = {name: item for name, item in lists.items() if isinstance(item[0], dict)}
     shared = {name: item for name, item in fields.items() if not isinstance(item, list)}
     promises = [_promise(table, request) for table in tables.values()]
-    has_text = _names_text(shared, request)
+    has_text = columns.names_text(shared, request)
+    flatten = partial(as_record, request=request)
+    if any(threads.is_thread(fields, name, flatten, request) for name in tables):
+        return [value]
     # A feed of one entry holds it bare, beside a list of links.
     if promises and (max(promises) > (False, 9) or not has_text):
         largest = max(tables.values(), key=lambda table: _promise(table, request))
@@ -168,11 +167,12 @@ def _flatten(
     if depth > limits.MAX_NESTING:
         raise _too_deep(request)
     for name, item in value.items():
+        if isinstance(item, list) or (isinstance(item, dict) and "type" in item):
+            _check_depth([item], request, depth)
+            item = pieces.joined(str(name), item) or item
         if isinstance(item, dict):
             _flatten(item, f"{prefix}{name}.", record, request, depth + 1)
             continue
-        if isinstance(item, list):
-            _check_depth(item, request, depth + 1)
         record[f"{prefix}{name}"] = item
 
 

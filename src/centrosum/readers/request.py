@@ -1,7 +1,7 @@
 """What every format's reader is told."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from centrosum.errors import InputError
 
@@ -15,6 +15,10 @@ class Request:
     group_by: str | None = None
     encoding: str | None = None
     keep_records: bool = False
+    partition: tuple[tuple[str, str], ...] = ()
+    """The columns that folders such as "region=north" give to every row."""
+    seen: set[int] = field(default_factory=set, compare=False)
+    """Marks of the records that the run has read so far."""
 
     def refusal(self, cause: str) -> InputError:
         return InputError(f"{self.source}: {cause}" if self.source else cause)

@@ -9,15 +9,18 @@ from typing import Any
 
 from centrosum.errors import first_line
 from centrosum.readers.request import Request
-from centrosum.readers.transcript import NAME
+from centrosum.readers.transcript import FREE_NAME, NAME
 from centrosum.text.document import Document
 
 _VOICE = re.compile(r"<v(?:\.[\w-]+)*\s+([^<>]+)>")
 _TAG = re.compile(r"</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")
 # Captions mark a new speaker by a dash or arrows, by a name, or by both.
 _CHANGE = re.compile(
-    rf"(?P<mark>-(?![\d-]) ?|>>+ ?)?(?:(?P<name>{NAME}): |\[(?P<boxed>{NAME})\]: )?"
+    rf"(?P<mark>-(?![\d-]) ?|>>+ ?)?"
+    rf"(?:(?P<name>(?P<usual>{NAME})|{FREE_NAME}): |\[(?P<boxed>{NAME})\]: )?"
 )
+# A blank line ends a cue only if another cue, or a note, follows.
+_BLANK_IN_CUE = re.compile(r"\n\n++(?!(?:.*\n)?[\d:.,]+ *-+>|(?:NOTE|STYLE|REGION)\b|\d+\Z)")
 # Automatic captions have no punctuation, so a silence is the only sign that a sentence has ended.
 _SILENCE = 3
 
@@ -25,14 +28,12 @@ _SILENCE = 3
 def read(text: str, request: Request) -> Iterator[Document]:
     cues = _cues(text.strip(), request)
     lines = [(pause, *_spoken(line)) for pause, line in _lines(cues)]
-    opening = Counter(change["name"] for _, _, change, _ in lines if change["name"])
-    # "Remember: ..." is no name, unless names are what this file's cues start with.
-    has_names = opening.total() >= 2 or (len(lines) < 3 and bool(opening))
+    names = _names([change for _, _, change, _ in lines], len(cues))
     prose: list[tuple[int, int]] = []
     turns: list[tuple[int, str | None]] = []
     joined, speaker = "", None
     for pause, voice, change, said in lines:
-        name = voice or (change["name"] if has_names else None) or change["boxed"]
+        name = voice or (change["name"] if change["name"] in names else None) or change["boxed"]
         if change["name"] and name != change["name"]:
             said = f"{change['name']}: {said}"
         is_new = bool(change["mark"]) if name is None else name != speaker
@@ -54,6 +55,16 @@ def read(text: str, request: Request) -> Iterator[Document]:
     yield Document(joined, request.source, prose=tuple(prose), turns=tuple(turns))
 
 
+def _names(changes: list[re.Match[str]], cues: int) -> set[str]:
+    """A label such as "Remember:" is no name, unless names are what the cues start with."""
+    labels = Counter(change["name"] for change in changes if change["name"])
+    if labels.total() >= max(2, 0.8 * cues):
+        return set(labels)
+    usual = [change["usual"] for change in changes if change["usual"]]
+    recurring = {name for name, count in labels.items() if count > 1}
+    return recurring | set(usual if len(usual) >= 2 or len(changes) < 3 else ())
+
+
 def _cues(text: str, request: Request) -> list[Any]:
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
@@ -61,7 +72,7 @@ def _cues(text: str, request: Request) -> list[Any]:
     if "-->" not in text and (not text or text.startswith("WEBVTT")):
         return []
     # Either suffix may hold either format, and editors leave spaces on blank lines.
-    text = re.sub(r"[ \t]+\n", "\n", text)
+    text = _BLANK_IN_CUE.sub("\n", "\n".join(map(str.rstrip, text.split("\n"))))
     form = "srt" if re.match(r"\d+\n", text) else "vtt"
     if form == "vtt" and "-->" in text and not text.startswith("WEBVTT"):
         text = f"WEBVTT\n\n{text}"

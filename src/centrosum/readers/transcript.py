@@ -10,18 +10,24 @@ from centrosum.text.document import Document
 
 _WORD = r"[^\W\d_a-zß-ÿа-я][\w.'’&/-]{0,24}"
 NAME = rf"{_WORD}(?:,? (?:{_WORD}|\d{{1,3}}|of|de|van|von|\([^()\n:]{{1,30}}\))){{0,4}}"
+# What people type for themselves in a meeting: "front desk", "iPad (2)", an address.
+FREE_NAME = r"(?:[^\s:?!\"“]{1,40} ){0,6}[^\s:?!\"“]{1,60}"
 _CLOCK = r"\d{1,2}(?::\d{1,2}){1,2}(?:[.,]\d{1,3})?(?: ?[AP]M)?"
 _TIME = rf"[\[(]?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])]?"
-_LABEL = re.compile(
-    rf"(?m)^[ \t]*(?:{_TIME}[ \t-]*)?(?:From +)?(?:"
-    rf"\[?(?P<name>{NAME}(?: [a-z]{{2,14}})?)\]?(?: to Everyone)?(?:[ \t]*{_TIME})? ?:(?=\s)"
-    rf"|\[?(?P<timed>{NAME})\]?[ \t]+{_TIME}[ \t\r]*$"
-    rf"|(?<=\d)\r?\n(?P<under>{NAME})\r?$)"
+_LABEL, _FREE_LABEL = (
+    re.compile(
+        rf"(?m)^[ \t]*(?:{_TIME}[ \t-]*)?(?:From +)?(?:"
+        rf"\[?(?P<name>{name})\]?(?: to Everyone)?(?:[ \t]*{_TIME})? ?:(?=\s)"
+        rf"|\[?(?P<timed>{NAME})\]?[ \t]+{_TIME}[ \t\r]*$"
+        rf"|(?<=\d)\r?\n(?P<under>{NAME})\r?$)"
+    )
+    for name in (rf"{NAME}(?: [a-z]{{2,14}})?", FREE_NAME.replace("{0,6}", "{0,6}?"))
 )
 _STAMP = re.compile(rf"(?m)^[ \t]*{_TIME}[ \t\r]*$|^[ \t]*[\[(]{_CLOCK}[\])]")
 _SPOKEN = re.compile(
     r"(?im)\w ?[.?!。？！]\s*$|[a-z] ?[.?!] |\b(?:i|we|you|it|yes|yeah|no|ok|okay)\b"
 )
+_WORDED_LINE = re.compile(r"[^\W\d].*")
 _HESITATION = re.compile(r" u[hm],? ")
 # What labels the parts of a review, a form or a mail, and the head of a transcript.
 _FIELDS = frozenset(
@@ -50,9 +56,15 @@ def with_turns(document: Document) -> Document:
 def _labels(document: Document) -> list[re.Match[str]]:
     """A conversation's labels open a good share of its paragraphs, and some come round again."""
     text = document.text
-    if text.count(":", 0, 20_000) < 2 or not _LABEL.search(text, 0, 20_000):
+    head = text[:20_000]
+    if head.count(":") < 2:
         return []
-    labels = list(_LABEL.finditer(text))
+    # Any words before a colon may be a name, if nearly every line starts so.
+    free, usual = (len(each.findall(head)) for each in (_FREE_LABEL, _LABEL))
+    is_free = free > usual and free >= max(4, 0.8 * len(_WORDED_LINE.findall(head)))
+    if not (is_free or usual):
+        return []
+    labels = list((_FREE_LABEL if is_free else _LABEL).finditer(text))
     names = Counter(filter(None, map(_speaker, labels)))
     recurring = sum(count for count in names.values() if count > 1)
     alternates = len(names) > 1 or any(label["name"] is None for label in labels)

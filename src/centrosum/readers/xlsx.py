@@ -7,11 +7,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime, time
+from functools import partial
 from typing import Any
 
 from centrosum.errors import InputError, import_extra
 from centrosum.readers import columns, limits
 from centrosum.readers.decoding import normalize
+from centrosum.readers.office import as_libraries_expect
 from centrosum.readers.request import Request
 from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
@@ -26,7 +28,12 @@ def read(data: bytes, request: Request) -> Iterator[Document]:
     openpyxl = import_extra("openpyxl", "documents", f"{request.source}: reading XLSX")
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which do not matter here
-        workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        load = partial(openpyxl.load_workbook, read_only=True, data_only=True)
+        try:
+            workbook = load(io.BytesIO(as_libraries_expect(data)))
+        except (TypeError, ValueError, IndexError):
+            # openpyxl is stricter than Excel about fills, colours and fonts.
+            workbook = load(io.BytesIO(as_libraries_expect(data, plain_styles=True)))
         sheets = [sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
         tables = {sheet.title: rows for sheet in sheets if (rows := _rows(sheet, request))}
     found: dict[str, list[Document]] = {}

@@ -12,6 +12,7 @@ from centrosum.errors import InputError
 from centrosum.readers.columns import cell_text, is_missing, whole
 from centrosum.tables.dates import Days, read_dates
 from centrosum.tables.numbers import decimal_mark, read_number
+from centrosum.tables.ratings import read_ratings
 from centrosum.text.document import Document
 from centrosum.text.record import key
 
@@ -20,17 +21,28 @@ SOURCE = "source"
 
 
 class Column:
-    """`texts` are its distinct cells, and `rows` says which of them each document has."""
+    """`cells` are its distinct cells, and `rows` says which of them each document has.
 
-    def __init__(self, name: str, documents: Sequence[Document], date_order: str | None) -> None:
-        self.name, self._date_order = name, date_order
+    `texts` are the cells, each on one line. `warnings` tell of readings that may surprise.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        documents: Sequence[Document],
+        date_order: str | None,
+        is_rating: bool = False,
+    ) -> None:
+        self.name, self._date_order, self._is_rating = name, date_order, is_rating
         self.notes: list[str] = []
+        self.warnings: list[str] = []
         self._is_typed = True
         self._files = _file_names(documents) if name == SOURCE else {}
         distinct: dict[str, int] = {}
         rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
         self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
-        self.texts = [" ".join(whole(text).split()) for text in distinct]
+        self.cells = list(map(whole, distinct))
+        self.texts = [" ".join(cell.split()) for cell in self.cells]
 
     def _text(self, document: Document) -> str:
         names = document.record.names if document.record else ()
@@ -57,6 +69,17 @@ class Column:
     def numbers(self) -> Floats:
         """For each of `texts`; NaN where it holds none."""
         return np.array([read_number(text, self.decimal) for text in self.texts], float)
+
+    @cached_property
+    def amounts(self) -> Floats:
+        """The numbers that may be averaged or ranked: with worded answers, and without codes."""
+        counts = np.bincount(self.rows)
+        try:
+            numbers, warnings = read_ratings(self.texts, self.numbers, counts, self._is_rating)
+        except InputError as error:
+            raise InputError(f"in the column '{self.name}', {error}") from None
+        self.warnings += (f"in '{self.name}', {warning}" for warning in warnings)
+        return numbers
 
     @cached_property
     def dates(self) -> list[Days | None]:

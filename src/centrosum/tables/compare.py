@@ -27,16 +27,21 @@ class _Test(NamedTuple):
     others: int
 
 
-def changes(themes: Sequence[SummarySentence], compared: Comparison) -> tuple[Change, ...]:
-    """Largest first."""
+def changes(
+    themes: Sequence[SummarySentence],
+    compared: Comparison,
+    totals: Sequence[int] = (),
+    everyone: int = 0,
+) -> tuple[Change, ...]:
+    """Largest first. Where values overlap, give each theme's records with any value, and all."""
     values = [each.value for each in compared.values]
     sizes = [each.input_documents for each in compared.values]
-    tests = [
-        test
-        for at, theme in enumerate(themes)
-        if theme.documents
-        for test in _tests(at, [s.documents for s in theme.comparison], sizes, compared.periods)
-    ]
+    tests: list[_Test] = []
+    for at, theme in enumerate(themes):
+        counts = [share.documents for share in theme.comparison]
+        total = totals[at] if totals else sum(counts)
+        if theme.documents:
+            tests += _tests(at, counts, sizes, compared.periods, total, everyone or sum(sizes))
     if not tests:
         return ()
     exact = _fisher(*np.array([test[-4:] for test in tests]).T)
@@ -66,8 +71,9 @@ def holm(chances: Floats) -> Floats:
     return np.asarray(raised.clip(max=1)[np.argsort(order)])
 
 
-def _tests(theme: int, counts: list[int], sizes: list[int], periods: bool) -> Iterator[_Test]:
-    total, everyone = sum(counts), sum(sizes)
+def _tests(
+    theme: int, counts: list[int], sizes: list[int], periods: bool, total: int, everyone: int
+) -> Iterator[_Test]:
     if periods:
         earlier = earlier_size = 0
         for at in range(1, len(sizes)):
@@ -78,12 +84,13 @@ def _tests(theme: int, counts: list[int], sizes: list[int], periods: bool) -> It
             if len(sizes) > 2:
                 later = total - earlier, everyone - earlier_size
                 yield _Test(theme, at, at - 1, True, *later, earlier, earlier_size)
-    elif len(sizes) == 2:
+    elif len(sizes) == 2 and everyone == sum(sizes):
         at = int(counts[1] * sizes[0] > counts[0] * sizes[1])
         yield _Test(theme, at, 1 - at, False, counts[at], sizes[at], counts[1 - at], sizes[1 - at])
-    elif len(sizes) > 2:
+    else:
         for at, (count, size) in enumerate(zip(counts, sizes, strict=True)):
-            yield _Test(theme, at, None, False, count, size, total - count, everyone - size)
+            if size < everyone:
+                yield _Test(theme, at, None, False, count, size, total - count, everyone - size)
 
 
 def _fisher(inside: Integers, size: Integers, outside: Integers, others: Integers) -> Floats:

@@ -46,7 +46,7 @@ class Records:
         if self.table.strata is not None:
             strata = self.table.strata.take(self.documents)
             themes, new = _shared(themes, pairs, strata), _shared(new, new_pairs, strata)
-            comparison = _comparison(themes, strata)
+            comparison = _comparison(themes, pairs, strata)
         return replace(
             summary,
             sentences=themes,
@@ -75,23 +75,22 @@ def _rated(themes: Themes, pairs: Pairs, ratings: Floats) -> Themes:
 
 def _sizes(strata: Strata) -> dict[int, int]:
     """For each value that the group has."""
-    sizes = np.bincount(strata.numbers)[: len(strata.values)]
-    return {at: size for at, size in enumerate(sizes.tolist()) if size}
+    return {at: size for at, size in enumerate(strata.counts()[0]) if size}
 
 
 def _shared(themes: Themes, pairs: Pairs, strata: Strata) -> Themes:
     sizes, found = _sizes(strata), []
     for index, theme in enumerate(themes):
-        members = strata.numbers[pairs[0][pairs[1] == index]]
-        counts = np.bincount(members, minlength=len(strata.values)).tolist()
+        counts, _ = strata.counts(pairs[0][pairs[1] == index])
         shares = (Share(strata.values[at], counts[at], counts[at] / n) for at, n in sizes.items())
         found.append(replace(theme, comparison=tuple(shares)))
     return tuple(found)
 
 
-def _comparison(themes: Themes, strata: Strata) -> Comparison:
+def _comparison(themes: Themes, pairs: Pairs, strata: Strata) -> Comparison:
     sizes = _sizes(strata)
     values = tuple(ComparedValue(strata.values[at], size) for at, size in sizes.items())
-    missing = len(strata.numbers) - sum(sizes.values())
+    missing = len(strata.numbers) - strata.counts()[1]
     compared = Comparison(strata.column, values, strata.periods, missing=missing)
-    return replace(compared, changes=compare.changes(themes, compared))
+    totals = [strata.counts(pairs[0][pairs[1] == index])[1] for index in range(len(themes))]
+    return replace(compared, changes=compare.changes(themes, compared, totals, strata.counts()[1]))

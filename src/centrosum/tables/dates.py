@@ -1,24 +1,43 @@
 """Dates as people export them, and the periods that they fall in."""
 
 import re
-from collections.abc import Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Callable, Sequence
+from datetime import date, timedelta
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 from centrosum.errors import InputError
+from centrosum.tables.months import Named, named_months
 
 PERIODS = ("day", "week", "month", "quarter", "year")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
+_HALF_DAY = r" ?[ap]\.? ?m\b\.?"
 CLOCK = re.compile(
-    r"(?:T|,? (?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\b\.?)?"
-    r"(?: ?(?:GMT|UTC|(?-i:[A-Z]{1,5}))\b)?(?: ?[+-]\d\d?(?::?\d\d)?)?|(?<=\d{8})T\d{4}\S*",
+    r"(?:T|,? (?:at )?|^|(?<=[^\x00-\x7f])|(?<=\d{4}):)"
+    r"(?:\d{1,2}(?::\d\d(?::\d\d(?:[.,]\d+)?)?|h\d\d\b|[時时]\d\d?分)"
+    rf"|\d\d?(?:\.\d\d)?(?={_HALF_DAY}| Uhr)|(?<=\d{{4}} )\d\d?\.\d\d(?:\.\d\d)?$)(?:{_HALF_DAY})?"
+    r"(?: ?(?:GMT|UTC|(?-i:[A-Z]{1,5}))\b| ?[+-]\d\d?(?::?\d\d)?){0,3}(?: m=\S+| ?\[\S+\]$)?"
+    r"|(?<=\d{8})T\d{4}\S*",
     re.IGNORECASE,
 )
-_IN_FIGURES = re.compile(r"(?:[a-z]+\W+)?(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d\d|\d{4})\.?", re.I)
-_YEAR_FIRST = re.compile(r"(\d{4})\D{1,2}(\d\d?)\D{1,2}(\d\d?)\D?")
+# Words may stand around the figures, as a weekday does.
+_IN_FIGURES = re.compile(r"(?:\D*\W)?(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d\d|\d{4})(?:\W\D*)?")
+_YEAR_FIRST = re.compile(r"(?:\D*\W)?(\d{4})\D{1,3}(\d\d?)\D{1,3}(\d\d?)\D*")
+_MONTH = re.compile(r"(\d{4}) ?[-/.M年년] ?(\d\d?)[月월]?|(\d\d?)[-/.](\d{4})", re.I)
 _WEEK = re.compile(r"(\d{4})\W?W(\d\d?)", re.I)
-_QUARTER = re.compile(r"(?=.*(\d{4}))(?:\d{4}\W?Q([1-4])|Q([1-4])\W?\d{4})", re.I)
+_QUARTERS = [
+    re.compile(form, re.I)
+    for form in (
+        r"(?P<year>(?:\d\d){1,2})\W?Q(?P<number>[1-4])",
+        r"Q(?P<number>[1-4])(?:\W{1,2}|(?=\d{4}))(?P<year>(?:\d\d){1,2})",
+        r"(?P<number>[1-4])Q\W?(?P<year>(?:\d\d){1,2})",
+    )
+]
+_SPAN = re.compile(r"(\d{4}-\d\d-\d\d) ?/ ?(\d{4}-\d\d-\d\d)")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?")
+_SHORT_MONTH = re.compile(r"[^\W\d]+\.?(?:[-/]| ?['’]|(?<!\w{4}) )(\d\d)")
 _YEARS = range(1900, 2101)
 _EXCEL_EPOCH, _EXCEL_DAYS = date(1899, 12, 30), range(10_000, 73_000)
 _UNIX_EPOCH, _UNIX_SECONDS = date(1970, 1, 1), range(10**8, 4 * 10**9)
@@ -37,6 +56,11 @@ def read_dates(texts: Sequence[str], order: str | None) -> list[Days | None]:
     distinct = list(dict.fromkeys(bare))
     order = order or _order(distinct)
     found = {text: _read(text, order) for text in distinct}
+    worded = [text for text in distinct if re.search(r"\d\d", text) and not found[text]]
+    has_short_years = _are_years(worded)
+    for text, named in named_months(worded).items():
+        is_month = has_short_years and bool(_SHORT_MONTH.fullmatch(text))
+        found[text] = _checked(partial(_in_words, named, order, is_month))
     return [found[text] for text in bare]
 
 
@@ -73,44 +97,57 @@ def _order(texts: Sequence[str]) -> str:
     raise InputError(f"{cause}; say which with --date-order dmy or --date-order mdy")
 
 
+def _are_years(texts: Sequence[str]) -> bool:
+    """In Excel's "Apr-26" the figures are a year, and a column's years follow one another."""
+    figures = {int(found[1]) for text in texts if (found := _SHORT_MONTH.fullmatch(text))}
+    return all(later - year < 3 for year, later in pairwise(sorted(map(_year, figures))))
+
+
 def _read(text: str, order: str) -> Days | None:
+    return _checked(partial(_in_figures, text, order))
+
+
+def _checked(parse: Callable[[], Days | None]) -> Days | None:
     try:
-        days = _parsed(text, order)
+        days = parse()
     except (ValueError, ArithmeticError):
         return None
     return days if days and days.first.year in _YEARS else None
 
 
-def _parsed(text: str, order: str) -> Days | None:
-    if re.fullmatch(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d\d?)?", text):
+def _in_figures(text: str, order: str) -> Days | None:
+    if (found := _MONTH.fullmatch(text)) and int(found[1] or found[4]) in _YEARS:
+        return _months(int(found[1] or found[4]), int(found[2] or found[3]), 1)
+    if _NUMBER.fullmatch(text):
         return _counted(int(float(text.replace(",", "."))))
     if found := _YEAR_FIRST.fullmatch(text):
         return _days(*map(int, found.groups()))
-    # dateutil would swap a day and a month that do not fit, row by row and silently.
     if found := _IN_FIGURES.fullmatch(text):
         parts = dict(zip(order, map(int, found.group(1, 3, 4)), strict=True))
-        century = 0 if parts["y"] > 99 else 2000 if parts["y"] < 69 else 1900
-        return _days(century + parts["y"], parts["m"], parts["d"])
+        return _days(_year(parts["y"]), parts["m"], parts["d"])
     if found := _WEEK.fullmatch(text):
         return Days(*(date.fromisocalendar(int(found[1]), int(found[2]), day) for day in (1, 7)))
-    if found := _QUARTER.fullmatch(text):
-        return _months(int(found[1]), 3 * int(found[2] or found[3]) - 2, 3)
-    return _in_words(text, order) if re.search(r"\d\d", text) else None
+    if found := _SPAN.fullmatch(text):  # pandas writes a week so.
+        return Days(*map(date.fromisoformat, found.groups()))
+    if found := next(filter(None, (form.fullmatch(text) for form in _QUARTERS)), None):
+        return _months(_year(int(found["year"])), 3 * int(found["number"]) - 2, 3)
+    return None
 
 
-def _in_words(text: str, order: str) -> Days | None:
-    from dateutil.parser import parse
+def _in_words(named: Named, order: str, is_month: bool) -> Days | None:
+    figures = [*named.before, *named.after]
+    if len(figures) == 2:
+        is_year_first = len(figures[0]) == 4 or (order == "ymd" and len(figures[1]) < 4)
+        year, day = figures if is_year_first else figures[::-1]
+        return _days(_year(int(year)), named.month, int(day)) if len(year) > 1 else None
+    # "26 April" has no year, and neither has "on April 26".
+    if len(figures) == 1 and (len(figures[0]) == 4 or is_month):
+        return _months(_year(int(figures[0])), named.month, 1)
+    return None
 
-    # What the text leaves out shows as a difference between two defaults.
-    one, other = (
-        parse(text, default=default, fuzzy=True, ignoretz=True, yearfirst=order == "ymd").date()
-        for default in (datetime(2000, 1, 1), datetime(2004, 3, 2))
-    )
-    if one == other:
-        # Among words that it does not know, its guess at the order of figures is not to be trusted.
-        return Days(one, one) if f"{one:%b}".lower() in text.lower() else None
-    is_month = re.fullmatch(r"\w+\W+\w+", text) and (one.year, one.month) == other.timetuple()[:2]
-    return _months(one.year, one.month, 1) if is_month else None
+
+def _year(number: int) -> int:
+    return number if number > 99 else number + (2000 if number < 69 else 1900)
 
 
 def _counted(number: int) -> Days | None:

@@ -11,11 +11,14 @@ from centrosum.arrays import Floats, Integers
 from centrosum.errors import InputError
 from centrosum.readers import as_documents
 from centrosum.readers.columns import BLANK_GROUP
+from centrosum.readers.objects import as_pandas
 from centrosum.tables.column import Column
 from centrosum.tables.dates import DATE_ORDERS, PERIODS
 from centrosum.tables.strata import Strata, split_period
 from centrosum.tables.where import Condition
 from centrosum.text.document import Document
+from centrosum.text.record import key
+from centrosum.text.splitting import iter_sentences
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,10 @@ class Table:
     notes: tuple[str, ...] = ()
     frame: Any = None
     """The caller's pandas frame, if that is what was read."""
+    warnings: tuple[str, ...] = ()
+    """Those of the notes that tell of a reading which may surprise."""
+    question: str | None = None
+    """The text column, where several are summarized."""
 
     @classmethod
     def of(
@@ -65,6 +72,7 @@ class Table:
         if isinstance(data, cls):
             return data
         _require_names(text_column, group_by)
+        data = as_pandas(data)
         read = as_documents(data, text_column=text_column, group_by=group_by, keep_records=True)
         table, pandas = cls.read(read, asked), sys.modules.get("pandas")
         if pandas and isinstance(data, pandas.DataFrame | pandas.Series):
@@ -82,7 +90,8 @@ class Table:
 
         def column(name: str) -> Column:
             if name not in columns:
-                columns[name] = Column(name, documents, asked.date_order)
+                is_rating = key(name) == key(asked.rating_column or "")
+                columns[name] = Column(name, documents, asked.date_order, is_rating)
             return columns[name]
 
         for condition in conditions:
@@ -95,8 +104,8 @@ class Table:
         ratings = strata = None
         if asked.rating_column is not None:
             rated = column(asked.rating_column)
-            rated.require(~np.isnan(rated.numbers), "number", kept)
-            ratings = rated.numbers[rated.rows]
+            rated.require(~np.isnan(rated.amounts), "number", kept)
+            ratings = rated.amounts[rated.rows]
         if asked.compare_by is not None:
             name, period = split_period(asked.compare_by)
             try:
@@ -105,13 +114,18 @@ class Table:
                 hint = f"; the periods are {', '.join(PERIODS)}" * (":" in name)
                 raise InputError(f"{error}{hint}") from None
             strata = Strata.read(compared, period, kept)
+        warnings = tuple(dict.fromkeys(text for each in columns.values() for text in each.warnings))
+        notes += warnings
         notes += dict.fromkeys(note for each in columns.values() for note in each.notes)
-        whole = cls(documents, np.arange(len(kept)), ratings, strata, tuple(notes))
+        whole = cls(documents, np.arange(len(kept)), ratings, strata, tuple(notes), None, warnings)
         return whole.take(np.flatnonzero(kept)) if conditions else whole
 
     @property
     def has_text(self) -> bool:
         return any(document.text for document in self.documents)
+
+    def has_words(self, language: str, lines: bool) -> bool:
+        return any(next(iter_sentences(each, language, lines), None) for each in self.documents)
 
     def take(self, rows: Integers) -> Self:
         return replace(
@@ -131,12 +145,14 @@ class Table:
             others = [column.texts[column.rows[row]] or BLANK_GROUP for column in columns]
             groups.setdefault((document.group, *others), []).append(row)
 
-        def opening(key: tuple[str | None, ...]) -> int:
-            return next((row for row in groups[key] if self.documents[row].text), groups[key][0])
+        def opening(names: tuple[str | None, ...]) -> int:
+            return next(
+                (row for row in groups[names] if self.documents[row].text), groups[names][0]
+            )
 
-        for key in sorted(groups, key=opening):
-            name = " / ".join(map(str, key)) if also_by else key[0]
-            yield name, self.take(np.array(groups[key]))
+        for names in sorted(groups, key=opening):
+            name = " / ".join(map(str, names)) if also_by else names[0]
+            yield name, self.take(np.array(groups[names]))
 
 
 def _require_names(*names: object) -> None:

@@ -56,8 +56,8 @@ class Condition:
         elif self.sign in _ORDERS:
             if (number := read_number(self.value, column.decimal)) is None:
                 raise InputError(f"{self}: {self.sign} needs a number or a date after it")
-            column.require(~np.isnan(column.numbers), "number", everyone)
-            passes = _ORDERS[self.sign](column.numbers, number)
+            column.require(~np.isnan(column.amounts), "number", everyone)
+            passes = _ORDERS[self.sign](column.amounts, number)
         else:
             passes = self._equals(column)
         return np.asarray(passes[column.rows] ^ (self.sign == "!="))
@@ -95,7 +95,8 @@ class Condition:
         if _PADDED.match(value) or len(value) > 15:
             return same
         is_code = np.array([same.any() and bool(_PADDED.match(text)) for text in column.texts])
-        return np.asarray(same | (column.numbers == read_number(value, column.decimal)) & ~is_code)
+        numbers = column.numbers if same.any() else column.amounts
+        return np.asarray(same | (numbers == read_number(value, column.decimal)) & ~is_code)
 
 
 def _is_number(text: str) -> bool:
