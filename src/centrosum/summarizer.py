@@ -21,6 +21,7 @@ from centrosum.study.start import found_study, given_study, matching
 from centrosum.study.study import Study
 from centrosum.summary import Summary
 from centrosum.tables.codebook import GivenCodebook
+from centrosum.tables.coded import Coded, Codes
 from centrosum.tables.count import Records
 from centrosum.tables.table import Asked, Table
 from centrosum.text.document import Document
@@ -282,6 +283,10 @@ class Summarizer:
         codebook = None if themes is None else GivenCodebook.of(themes)
         groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
         for name, table in (each for each in groups if each[1].has_text):
+            if not table.has_words(self._language, lines):
+                notes, coded = ("not summarized: no text to summarize",), Coded(table, Codes())
+                yield Summary((), 0, name, notes=notes, coded=coded)
+                continue
             yield self.summarize(
                 table,
                 words=words,

@@ -6,12 +6,12 @@ import os
 import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from centrosum import output
+from centrosum import drafts, output
 from centrosum.errors import InputError
 from centrosum.files import stamps, writing
 from centrosum.jobs.products import Group, Products
@@ -42,6 +42,8 @@ class Job:
     rank: Rank
     progress: ProgressBar
     _failures: int = field(default=0, init=False)
+    _wordless: set[str | None] = field(default_factory=set, init=False)
+    """Groups whose cells hold only such things as emoji, which is no failure."""
     _all_groups: Sequence[Group] = field(default=(), init=False)
     """Those with no text as well, whose rows are coded too."""
 
@@ -50,8 +52,9 @@ class Job:
         self._all_groups, target = self.groups, self.products.output
         self._check_groups()
         self.products.check_limits(self._all_groups, *self._splitting)
-        for note in self.groups[0][1].notes if self.rank.number == 0 else ():
-            logger.info("%s", note)
+        table = self.groups[0][1]
+        for note in table.notes if self.rank.number == 0 else ():
+            logger.log(logging.WARNING if note in table.warnings else logging.INFO, "%s", note)
         if target is not None and not is_device(target):
             wrote = self._to_file(target.resolve() if target.is_symlink() else target)
         elif wrote := self.rank.number == 0:
@@ -70,11 +73,12 @@ class Job:
             except InputError as error:
                 raise InputError(f"{self.name}: {error}") from None
         self._warn_of_twins()
-        pairs = list(zip(self.groups, openings, strict=True))
-        self.groups = [group for group, opening in pairs if opening]
-        for (name, _), opening in pairs:
-            if not opening and self.rank.number == 0:
+        pairs = zip(self.groups, openings, strict=True)
+        self._wordless = {name for (name, _), opening in pairs if not opening}
+        for name, table in self.groups:
+            if not table.has_text and self.rank.number == 0:
                 logger.warning("skipped %s: no text to summarize", name)
+        self.groups = [(name, table) for name, table in self.groups if table.has_text]
 
     def _warn_of_twins(self) -> None:
         """Identifiers may differ only in case, so such groups are pointed out but not merged."""
@@ -98,10 +102,10 @@ class Job:
             logger.warning("ranks share the groups only with --output; rank 0 does them all")
         if device is None:
             with writing(Path("standard output")):
-                self._write(output.standard_output(), None)
+                self._stream(output.standard_output())
             return
         with writing(device), device.open("a", encoding="utf-8") as stream:
-            self._write(stream, None)
+            self._stream(stream)
 
     def _to_file(self, target: Path) -> bool:
         from centrosum.jobs.journal import Journal
@@ -136,33 +140,39 @@ class Job:
             self.products.write(self._all_groups, list(self._announced(journal)), self.name)
             return
         partial = partial_path(target)
-        partial.unlink(missing_ok=True)
+        drafts.clear_abandoned(target)
+        drafts.start_like(partial, target)
         with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
-            self._write(stream, journal)
+            shown, kept = self._shown_and_kept(journal)
+            output.write(shown, self.products.form, stream, title=self.name)
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
+        self.products.write(self._all_groups, list(kept), self.name, (partial, target))
 
-    def _write(self, stream: TextIO, journal: "Journal | None") -> None:
-        summaries, form = self._announced(journal, stream.isatty()), self.products.form
-        if not (self.products.coded or self.products.codebook):
-            output.write(summaries, form, stream, title=self.name)
-            return
-        shown, kept = tee(summaries)
+    def _stream(self, stream: TextIO) -> None:
+        shown, kept = self._shown_and_kept(None, stream.isatty())
         try:
-            output.write(shown, form, stream, title=self.name)
+            output.write(shown, self.products.form, stream, title=self.name)
         except BrokenPipeError:
             # A reader such as `head` may leave early, and still want the files.
             self.products.write(self._all_groups, list(kept), self.name)
             raise
         self.products.write(self._all_groups, list(kept), self.name)
 
+    def _shown_and_kept(
+        self, journal: "Journal | None", to_screen: bool = False
+    ) -> tuple[Iterator[Summary], ...]:
+        """Summaries stay in memory only if a further file needs them."""
+        summaries = self._announced(journal, to_screen)
+        is_needed = self.products.coded or self.products.codebook
+        return tee(summaries) if is_needed else (summaries, iter(()))
+
     def _announced(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
         told = self.groups[0][1].notes
         for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
                 self.progress.clear()
-            self._failures += summary.input_sentences == 0
+            self._failures += summary.input_sentences == 0 and summary.group not in self._wordless
             for note in (note for note in summary.notes if note not in told):
                 # How a group was read is no cause for alarm, and is told of the first one only.
                 is_genre = note.startswith(GENRE_NOTE)
@@ -200,7 +210,7 @@ class Job:
             # One odd group, in another language say, must not cost the user all the others.
             if isinstance(found, InputError):
                 found = Summary((), 0, name, notes=(f"not summarized: {found}",))
-            yield found
+            yield replace(found, question=table.question) if table.question else found
 
     def _share(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
@@ -223,6 +233,7 @@ class Job:
             if strata := table.strata:
                 digest.update(ascii((strata.column, strata.values, strata.periods)).encode())
                 digest.update(strata.numbers.tobytes())
+                digest.update("".join(map(str, strata.combinations)).encode())
             for document in table.documents:
                 place = (name, document.source, document.row, document.prose, len(document.text))
                 digest.update(ascii(place).encode())

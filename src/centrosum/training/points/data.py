@@ -83,7 +83,10 @@ class PointData(RoundData):
         self._statements = len(stated)
         self._rows = {text: row for row, text in enumerate(stated | subjects | said)}
         self.targets = torch.from_numpy(self._vectors(self._teacher, [*self._rows]))
-        self._states = None if self._frozen is None else self._vectors(self._frozen, [*self._rows])
+        self._states = None
+        if self._frozen is not None:
+            self._states = np.zeros(self.targets.shape, np.float32)
+            self._states[[self._rows[text] for text in said]] = self._vectors(self._frozen, [*said])
 
     def headings(self) -> tuple[list[str], Vectors]:
         """The subjects that several sentences have, with their vectors: names for labels."""

@@ -18,6 +18,8 @@ _ASKING = re.compile(r"People (?:ask|want|would like|need)(?: for| about| to kno
 _JOINTS = ("{}, {}", "{}, {}", "{} and {}", "{}, and {}", "{} {}", "{} - {}", "{}, also {}")
 _CONTRASTS = ("{} but {}", "{}, but {}", "{}, {}", "{} although {}", "{}, however {}")
 _JOINED_WORDS = 9
+_MOST_EPOCHS = 10
+"""No more examples are made than so many epochs would use."""
 
 
 class Examples(NamedTuple):
@@ -50,8 +52,9 @@ def gather_examples(config: TrainingConfig) -> list[Examples]:
     made = {"statements": [*_statements(stated)], "joined": [*_joined(stated)]}
     for name, some in made.items():
         if some:
-            weight = min(1.0, config.statement_share * size / len(some))
-            found.append(Examples(name, weight, some, []))
+            wanted = config.statement_share * size
+            some = some[:: math.ceil(len(some) / (_MOST_EPOCHS * wanted))]
+            found.append(Examples(name, min(1.0, wanted / len(some)), some, []))
     return found
 
 
