@@ -16,7 +16,7 @@ import numpy as np
 from reading_inputs import inputs
 
 from centrosum import Summarizer
-from centrosum.files import shipped, write_text
+from centrosum.system.files import shipped, write_text
 
 THEMES, MEMBERS, PER_SHEET, MANY = 10, 10, 120, 100
 LABELS = {"u": "usable", "n": "narrow", "e": "empty", "b": "broken", "f": "false"}

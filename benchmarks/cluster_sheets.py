@@ -17,7 +17,7 @@ import numpy as np
 from tune import as_records, flow_maker
 
 from centrosum.corpora.written import read_themes, sentence_identity
-from centrosum.files import shipped, write_text
+from centrosum.system.files import shipped, write_text
 from centrosum.themes.choose import ranked
 from centrosum.themes.weights import Weights
 from centrosum.training.config import load_config

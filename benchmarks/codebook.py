@@ -10,7 +10,7 @@ import numpy as np
 from tune import LABELLED, codebook_f1, flow_maker, labelled_groups, plain_codebook
 
 from centrosum.arrays import unit
-from centrosum.evaluation.theme_scores import overlap
+from centrosum.research.evaluation.theme_scores import overlap
 from centrosum.themes.weights import Weights
 
 FLOORS = np.arange(0, 0.65, 0.05)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from centrosum.corpora.written import read_themes
-from centrosum.files import cache_folder, shipped, write_text
+from centrosum.system.files import cache_folder, shipped, write_text
 from centrosum.training.config import load_config
 from centrosum.training.run import train as run
 

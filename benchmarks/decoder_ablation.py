@@ -15,8 +15,8 @@ from reading_inputs import inputs
 from centrosum import Summarizer
 from centrosum.corpora import load_benchmark
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
-from centrosum.evaluation.rouge import rouge_n
-from centrosum.files import shipped
+from centrosum.research.evaluation.rouge import rouge_n
+from centrosum.system.files import shipped
 
 WORDS = 18
 

@@ -18,6 +18,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from centrosum.themes.measures import Measures
 from reading_inputs import inputs
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
@@ -25,10 +26,9 @@ from sklearn.model_selection import GroupKFold, cross_val_predict
 from tune import as_records, flow_maker
 
 from centrosum.decoder.checkpoint import load_checkpoint
-from centrosum.files import shipped, write_text
+from centrosum.system.files import shipped, write_text
 from centrosum.themes import chances, check
 from centrosum.themes.choose import ranked
-from centrosum.themes.measures import Measures
 from centrosum.themes.weights import Weights
 
 LABELLED = shipped("data", "check.tsv")

@@ -15,8 +15,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from centrosum.files import shipped
 from centrosum.readers import read_documents
+from centrosum.system.files import shipped
 from centrosum.text.splitting import iter_sentences, split_sentences
 
 

@@ -13,13 +13,13 @@ from pathlib import Path
 
 os.environ["OMP_NUM_THREADS"] = "1"
 
+from centrosum.flow import Flow
+from centrosum.models import Models
+from centrosum.settings import ModelSettings
 from summarize_inputs import write_table
 
 from centrosum.cli.main import main
 from centrosum.encoders.minilm import MiniLm
-from centrosum.flow import Flow
-from centrosum.models import Models
-from centrosum.settings import ModelSettings
 
 SECONDS, STACKS = Counter(), defaultdict(list)
 

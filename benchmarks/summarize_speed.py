@@ -24,8 +24,8 @@ from typing import NamedTuple
 
 from summarize_inputs import GROUP, real, write_table
 
-from centrosum.cores import core_count
 from centrosum.encoders import load_encoder
+from centrosum.system.cores import core_count
 
 OURS = [sys.executable, "-m", "centrosum", "summarize", "--text-column", "review"]
 PEER = [sys.executable, str(Path(__file__).resolve().with_name("summarize_peer.py"))]

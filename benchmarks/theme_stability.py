@@ -20,7 +20,7 @@ from centrosum import Summarizer
 from centrosum.corpora.labelled import read_labelled
 from centrosum.encoders import load_encoder
 from centrosum.encoders.cached import CachedEncoder
-from centrosum.evaluation.theme_scores import matched_f1, overlap
+from centrosum.research.evaluation.theme_scores import matched_f1, overlap
 from centrosum.text.document import Document
 from centrosum.text.sentences import Sentences
 

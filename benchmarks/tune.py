@@ -17,21 +17,21 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+from centrosum.flow import Flow
+from centrosum.models import open_models
+from centrosum.themes.theme import Theme
 
 from centrosum.corpora import load_benchmark
 from centrosum.corpora.labelled import read_labelled
 from centrosum.encoders import load_encoder
 from centrosum.encoders.cached import CachedEncoder
-from centrosum.evaluation.rouge import rouge_n
-from centrosum.evaluation.theme_scores import major_labels, overlap, score_themes
-from centrosum.files import shipped
-from centrosum.flow import Flow
-from centrosum.models import open_models
 from centrosum.options import Method
+from centrosum.research.evaluation.rouge import rouge_n
+from centrosum.research.evaluation.theme_scores import major_labels, overlap, score_themes
 from centrosum.selection.problem import Budget
+from centrosum.system.files import shipped
 from centrosum.text.document import Document
 from centrosum.text.sentences import Sentences
-from centrosum.themes.theme import Theme
 from centrosum.themes.weights import Weights
 
 DATA = Path(os.environ.get("CENTROSUM_DATA", "."))

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import openpyxl
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 
 def write_export(path: Path, rows: int) -> None:

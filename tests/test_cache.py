@@ -8,8 +8,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from centrosum import cache
-from centrosum.cache import cached
+from centrosum.system import cache
+from centrosum.system.cache import cached
 
 TEXTS = [f"The kettle leaked on day {day}." for day in range(200)]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from centrosum.cli.main import main
-from centrosum.encoders.store import Stored, write_stored
-from centrosum.files import atomic_path, explain, shipped, write_text
+from centrosum.research.encoders.store import Stored, write_stored
+from centrosum.system.files import atomic_path, explain, shipped, write_text
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import sys
 import needs
 from huggingface_hub.constants import HF_HUB_CACHE
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 # With no route out, so that a failure of this test sends nothing anywhere.
 ISOLATED = ["unshare", "--map-root-user", "--net"]

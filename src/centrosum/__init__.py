@@ -16,7 +16,7 @@ from centrosum.summary import (
 )
 
 if TYPE_CHECKING:
-    from centrosum.saving import save, save_coded, save_themes
+    from centrosum.output.saving import save, save_coded, save_themes
     from centrosum.study.study import Study
     from centrosum.summarizer import Summarizer
 
@@ -42,6 +42,6 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` does not wait for NumPy.
     if name in __all__:
-        module = {"Summarizer": "summarizer", "Study": "study.study"}.get(name, "saving")
+        module = {"Summarizer": "summarizer", "Study": "study.study"}.get(name, "output.saving")
         return getattr(import_module(f"centrosum.{module}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

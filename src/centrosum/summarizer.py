@@ -11,19 +11,19 @@ from centrosum import options
 from centrosum.briefs import brief
 from centrosum.briefs.genre import guess_genre
 from centrosum.budget import Budget
-from centrosum.cores import single_threaded_blas
 from centrosum.encoders.base import Encoder
 from centrosum.errors import InputError
+from centrosum.figures.coded import Coded, Codes
+from centrosum.figures.count import Records
+from centrosum.figures.table import Asked, Table
 from centrosum.model.folder import Models
 from centrosum.model.settings import ModelSettings
 from centrosum.readers import as_documents
+from centrosum.study.given_codebook import GivenCodebook
 from centrosum.study.start import found_study, given_study, matching
 from centrosum.study.study import Study
 from centrosum.summary import Summary
-from centrosum.tables.codebook import GivenCodebook
-from centrosum.tables.coded import Coded, Codes
-from centrosum.tables.count import Records
-from centrosum.tables.table import Asked, Table
+from centrosum.system.cores import single_threaded_blas
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.sentences import Sentences
@@ -229,7 +229,7 @@ class Summarizer:
             return []
         strata = study.records.strata and study.records.strata.numbers
         if method.selector is not None:
-            from centrosum import papers
+            from centrosum.research import papers
 
             length = (
                 brief.natural_length(units) if is_prose else choose.natural_length(units, clusters)

@@ -13,7 +13,7 @@ from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.shape import Shape
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import fingerprint
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 
 class Letters(Encoder):

@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download
 from centrosum.encoders import load_encoder
 from centrosum.encoders.minilm import MiniLm
 from centrosum.encoders.onnx_session import CUDA, open_session
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 
 def test_the_table_is_the_published_one_and_no_copy_is_kept(minilm, tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from centrosum.arrays import unit
-from centrosum.evaluation.analysis import greedy_steps, regress
+from centrosum.research.evaluation.analysis import greedy_steps, regress
 from centrosum.selection.problem import Budget, Problem
 
 

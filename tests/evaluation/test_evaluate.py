@@ -9,10 +9,10 @@ import pytest
 from scipy import stats
 
 from centrosum.corpora import Topic, load_benchmark, sentences_of
-from centrosum.evaluation.peers import PEERS
-from centrosum.evaluation.results import Result
-from centrosum.evaluation.rouge import RougeSettings
-from centrosum.evaluation.significance import interval, paired_t_test
+from centrosum.research.evaluation.peers import PEERS
+from centrosum.research.evaluation.results import Result
+from centrosum.research.evaluation.rouge import RougeSettings
+from centrosum.research.evaluation.significance import interval, paired_t_test
 from centrosum.selection.problem import Budget
 
 

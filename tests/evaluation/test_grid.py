@@ -9,10 +9,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from centrosum.corpora import load_benchmark
-from centrosum.evaluation import markdown, peers
-from centrosum.evaluation.experiment import load_experiment
-from centrosum.evaluation.store import Store
-from centrosum.evaluation.systems import System
+from centrosum.research.evaluation import markdown, peers
+from centrosum.research.evaluation.experiment import load_experiment
+from centrosum.research.evaluation.store import Store
+from centrosum.research.evaluation.systems import System
 from centrosum.training.config import load_config
 
 GRID = """
@@ -134,7 +134,7 @@ def test_the_first_release_s_default_mode_is_not_taken_for_this_one(command, ben
 
 def test_a_new_version_runs_every_system_again(command, asked, monkeypatch):
     command("evaluate", "--config", "peers.yaml")
-    monkeypatch.setattr("centrosum.evaluation.grid.version", lambda name: "99.0")
+    monkeypatch.setattr("centrosum.research.evaluation.grid.version", lambda name: "99.0")
     command("evaluate", "--config", "peers.yaml")
     assert asked == ["chair", "phone"] * 2
 

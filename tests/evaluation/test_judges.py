@@ -2,9 +2,9 @@ import needs
 import pytest
 
 from centrosum.errors import CentrosumError
-from centrosum.evaluation import judges
-from centrosum.evaluation.judges import judge, shares
-from centrosum.evaluation.models import load_model
+from centrosum.research.evaluation import judges
+from centrosum.research.evaluation.judges import judge, shares
+from centrosum.research.evaluation.models import load_model
 
 INPUTS = ["The room was clean , and it wasn 't noisy .", "Staff were friendly.", "We paid $90."]
 

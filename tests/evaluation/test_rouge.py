@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.errors import InputError
-from centrosum.evaluation.rouge import METRICS, RougeSettings, rouge
-from centrosum.evaluation.stemming import stem
+from centrosum.research.evaluation.rouge import METRICS, RougeSettings, rouge
+from centrosum.research.evaluation.stemming import stem
 
 PER_TOPIC = re.compile(r"(ROUGE-\w) Eval (\d+)\.\w+ R:([\d.]+) P:([\d.]+) F:([\d.]+)")
 AWKWARD = [

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from centrosum.evaluation.theme_peers import peer_themes
-from centrosum.evaluation.theme_scores import major_labels, matched_f1, score_themes
-from centrosum.evaluation.themes import read_table
+from centrosum.research.evaluation.theme_peers import peer_themes
+from centrosum.research.evaluation.theme_scores import major_labels, matched_f1, score_themes
+from centrosum.research.evaluation.themes import read_table
 
 SYNTHETIC = {
     "login": ("I cannot log in to my account", "My password is rejected at login"),

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from centrosum.encoders import STORED_ENCODERS
-from centrosum.training.encoders import ensure_built
+from centrosum.research.stand_ins import ensure_built
 
 TOPICS = [
     ("room bed pillow carpet lobby", "clean cosy spacious tidy"),

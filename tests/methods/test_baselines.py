@@ -6,10 +6,10 @@ import pytest
 
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.errors import InputError
-from centrosum.evaluation.rouge import RougeSettings, rouge_n
-from centrosum.selection.baselines import mead, opinosis
-from centrosum.selection.baselines.brown_tables import Tagger, penn_tag
-from centrosum.selection.baselines.word_graph import Node, WordGraph
+from centrosum.research.evaluation.rouge import RougeSettings, rouge_n
+from centrosum.research.selectors.baselines import mead, opinosis
+from centrosum.research.selectors.baselines.brown_tables import Tagger, penn_tag
+from centrosum.research.selectors.baselines.word_graph import Node, WordGraph
 from centrosum.selection.problem import Budget, Problem
 
 

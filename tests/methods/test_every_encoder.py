@@ -11,9 +11,9 @@ import pytest
 from centrosum import InputError, Summarizer
 from centrosum.arrays import unit
 from centrosum.encoders import ENCODERS, load_encoder
+from centrosum.research.stand_ins import ensure_built
 from centrosum.selection import selector_names
 from centrosum.training.config import load_config
-from centrosum.training.encoders import ensure_built
 from centrosum.training.run import train
 
 ODD_TEXTS = ["The room was clean.", "", "zzzq xxqz", "qqq", "...", "日本語", "the soup " * 6_000]

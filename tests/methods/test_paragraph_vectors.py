@@ -11,9 +11,9 @@ import pytest
 from centrosum.arrays import unit
 from centrosum.encoders import load_encoder
 from centrosum.errors import InputError
+from centrosum.research.stand_ins import ensure_built
+from centrosum.research.stand_ins.held_out import mean_reciprocal_rank
 from centrosum.text.tokens import tokenize
-from centrosum.training.encoders import ensure_built
-from centrosum.training.encoders.held_out import mean_reciprocal_rank
 
 
 def train_doc2vec(toy, **settings):

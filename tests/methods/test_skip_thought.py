@@ -3,11 +3,11 @@ import pytest
 import torch
 
 from centrosum.encoders import load_encoder
-from centrosum.encoders.skip_thought import SkipThought
-from centrosum.encoders.store import Stored
 from centrosum.errors import InputError
-from centrosum.training.encoders import ensure_built
-from centrosum.training.encoders.skip_thought_training import Settings, expand_vocabulary, train
+from centrosum.research.encoders.skip_thought import SkipThought
+from centrosum.research.encoders.store import Stored
+from centrosum.research.stand_ins import ensure_built
+from centrosum.research.stand_ins.skip_thought_training import Settings, expand_vocabulary, train
 
 WORDS = ["<eos>", "UNK", "line\x85break", "The", "the", "room", "was", "n't", "clean", "."]
 

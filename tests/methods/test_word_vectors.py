@@ -14,10 +14,11 @@ from hypothesis import strategies as st
 from sklearn.decomposition import TruncatedSVD
 
 from centrosum.arrays import unit
-from centrosum.encoders import load_encoder, stored_encoder
+from centrosum.encoders import load_encoder
 from centrosum.errors import InputError
-from centrosum.training.encoders import ensure_built
-from centrosum.training.encoders.margin_loss import margin_loss
+from centrosum.research.encoders import stored_encoder
+from centrosum.research.stand_ins import ensure_built
+from centrosum.research.stand_ins.margin_loss import margin_loss
 
 ROWS = b"good 1 0 0\nroom 0 2 0\nParis 0 0 4\n"
 BINARY = b"3 3\n" + b"".join(

@@ -8,7 +8,7 @@ from datetime import datetime
 import needs
 import pytest
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 EXTRACTIVE, JSON = ("--mode", "extractive"), ("--format", "jsonl")
 OURS = ["theme_ids", "theme_label", "theme_text"]

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 EXTRACTIVE = ("--mode", "extractive")
 with shipped("examples", "reviews.csv").open(encoding="utf-8") as table:

@@ -12,7 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from centrosum import Summarizer, save, save_coded
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 with shipped("examples", "app-reviews.csv").open(encoding="utf-8") as stream:
     EXAMPLES = [(r["review"], r["stars"], r["date"]) for r in csv.DictReader(stream)]

@@ -10,8 +10,8 @@ import slurm
 
 from centrosum.errors import InputError
 from centrosum.jobs.journal import Journal
-from centrosum.jobs.ranks import Rank, find_rank
 from centrosum.summarizer import Summarizer
+from centrosum.system.ranks import Rank, find_rank
 
 FLAGS = ["--group-by", "product", "--mode", "extractive", "--sentences", "2"]
 KILLED_AT_LAMP = """

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from centrosum import InputError, Summarizer, Summary, save, save_coded
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 
 @pytest.fixture(scope="module")

@@ -12,10 +12,10 @@ import needs
 import numpy as np
 import pytest
 
-from centrosum import cores, drafts
-from centrosum.files import atomic_path, write_text
 from centrosum.output.workbook import write_coded
 from centrosum.summary import CodedRows
+from centrosum.system import cores, drafts
+from centrosum.system.files import atomic_path, write_text
 
 FLAGS = ["--mode", "extractive", "--sentences", "2"]
 NAMES = {"--output": "out.html", "--coded": "coded.xlsx", "--save-themes": "themes.csv"}

@@ -6,8 +6,8 @@ import needs
 import pytest
 
 from centrosum.errors import InputError
-from centrosum.files import shipped
 from centrosum.readers import limits, read_documents
+from centrosum.system.files import shipped
 from centrosum.text.splitting import split_sentences
 
 FIRST = "The café by the harbour reopened in May after a long refit."

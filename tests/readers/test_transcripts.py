@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from centrosum.errors import InputError
-from centrosum.files import shipped
 from centrosum.readers import as_documents, limits, read_documents
+from centrosum.system.files import shipped
 from centrosum.text.splitting import split_sentences
 
 TURNS = [

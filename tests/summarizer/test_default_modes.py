@@ -5,7 +5,7 @@ from guests import EVERYTHING, REMARKS, STRAYS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 from centrosum.text.tokens import words
 
 ODD = ["It is.", "They were!", "No, but it was not.", "İstanbul is big.", "The a_b is 😀."]

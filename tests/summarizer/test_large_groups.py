@@ -6,13 +6,13 @@ import re
 
 import numpy as np
 import pytest
+from centrosum.themes.assign import Assignment
 
 from centrosum import Summarizer
 from centrosum.arrays import unit
 from centrosum.encoders.minilm import MiniLm
 from centrosum.encoders.pieces import PieceMean
 from centrosum.themes import estimate
-from centrosum.themes.assign import Assignment
 
 THEMES = {
     "staff": (400, "The staff|The reception team|The porters", "were friendly|were so helpful"),

@@ -32,6 +32,6 @@ def test_a_program_is_told_before_a_stand_in_is_trained(tmp_path, monkeypatch, c
         raise KeyboardInterrupt
 
     monkeypatch.setenv("CENTROSUM_CACHE", str(tmp_path))
-    monkeypatch.setattr("centrosum.training.encoders.ensure_built", interrupted)
+    monkeypatch.setattr("centrosum.research.stand_ins.ensure_built", interrupted)
     with caplog.at_level(logging.WARNING, "centrosum"), pytest.raises(KeyboardInterrupt):
         Summarizer(encoder="skip-thought")

@@ -17,7 +17,7 @@ import pytest
 from centrosum import Summarizer, settings
 from centrosum.cli.main import main
 from centrosum.encoders.minilm import MiniLm
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 DIES_ONCE = """
 import os, pathlib, signal, centrosum

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from centrosum.models import Models
 from guests import BAD, EVERYTHING, GOOD, POINTS, STRAYS, members, point_of, theme_on
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
 
-from centrosum.models import Models
 from centrosum.themes.cluster import average_linkage
 
 LENGTHS = [{}, {"words": 30}, {"words": 200}]

@@ -5,8 +5,8 @@ import pytest
 
 from centrosum.corpora import load_benchmark
 from centrosum.corpora.labelled import read_labelled
-from centrosum.evaluation.rouge import rouge_n
-from centrosum.evaluation.theme_scores import score_themes
+from centrosum.research.evaluation.rouge import rouge_n
+from centrosum.research.evaluation.theme_scores import score_themes
 
 MODES = ["abstractive", "extractive"]
 FLOORS = {"nhs": (1, 40, 55), "banking77": (1, 75, 72), "argkp": (4, 32, 44)}

@@ -9,7 +9,7 @@ from guests import EVERYTHING, POINTS, REMARKS, members, theme_on
 from centrosum import Summarizer
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
 from centrosum.decoder.statements import Draft, StatementWriter
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 from centrosum.text.tokens import tokenize, words
 
 LENGTHS = [{}, {"words": 40}, {"sentences": 12}]

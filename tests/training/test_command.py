@@ -15,7 +15,7 @@ from training.ranks import free_port
 
 from centrosum.cli.main import main
 from centrosum.decoder.checkpoint import load_checkpoint
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 TRAIN = [str(Path(__file__).parents[2] / "train.py"), "--config=smoke", "--accelerator=cpu"]
 

@@ -3,9 +3,9 @@ from training import toys
 
 from centrosum.cli.main import main
 from centrosum.errors import InputError
-from centrosum.evaluation.decoders import Recipe
-from centrosum.evaluation.experiment import load_experiment
-from centrosum.files import shipped
+from centrosum.research.evaluation.decoders import Recipe
+from centrosum.research.evaluation.experiment import load_experiment
+from centrosum.system.files import shipped
 from centrosum.training.config import Corpus, load_config
 
 

@@ -33,7 +33,7 @@ def run(argv: list[str]) -> int:
     if flags.output.is_file():
         raise InputError(f"{flags.output}: --output must be a folder, and this is a file")
 
-    from centrosum.evaluation.analysis_report import analyze
+    from centrosum.research.evaluation.analysis_report import analyze
 
     whole_text = flags.document_vector == "text"
     asked = (flags.corpus, flags.split, flags.encoder, flags.words, whole_text)

@@ -13,9 +13,9 @@ from centrosum.corpora import BENCHMARKS, load_benchmark
 from centrosum.corpora.labelled import labelled_files, read_labelled
 from centrosum.corpora.topic import SPLITS
 from centrosum.errors import InputError, import_extra
-from centrosum.evaluation.systems import OPTIONS, System, tracked
-from centrosum.files import write_text
+from centrosum.research.evaluation.systems import OPTIONS, System, tracked
 from centrosum.selection import selector_names
+from centrosum.system.files import write_text
 
 _ROUGE_FLAGS = ("no_stem", "truncate", "jackknife", "exceptions")
 _GRID_FLAGS = ("fresh", "time", "page")
@@ -137,7 +137,7 @@ def _themes(flags: argparse.Namespace, paths: list[Path]) -> str:
     _refuse(flags, for_summaries, "scores summaries, and this corpus is labelled with themes")
     system = _one_system(flags, *paths)
 
-    from centrosum.evaluation import themes
+    from centrosum.research.evaluation import themes
 
     if flags.label_column is None:
         split, files = flags.split, {path: read_labelled(path, flags.split) for path in paths}
@@ -159,9 +159,9 @@ def _summaries(flags: argparse.Namespace) -> str:
     if flags.lines:
         topics = [replace(topic, lines=True) for topic in topics]
 
-    from centrosum.evaluation.results import Result, read_summaries
-    from centrosum.evaluation.rouge import RougeSettings
-    from centrosum.evaluation.single import as_text
+    from centrosum.research.evaluation.results import Result, read_summaries
+    from centrosum.research.evaluation.rouge import RougeSettings
+    from centrosum.research.evaluation.single import as_text
 
     settings = RougeSettings(not flags.no_stem, flags.truncate, flags.jackknife, flags.exceptions)
     if flags.judges:
@@ -182,9 +182,9 @@ def _grid(flags: argparse.Namespace) -> str:
     single = (*OPTIONS, *_ROUGE_FLAGS, "summaries", "lines", "format", "per_topic", "label_column")
     _refuse(flags, single, "does not go with --config, whose file holds the settings")
 
-    from centrosum.evaluation.experiment import load_experiment
-    from centrosum.evaluation.grid import Grid
-    from centrosum.evaluation.report import run_and_report
+    from centrosum.research.evaluation.experiment import load_experiment
+    from centrosum.research.evaluation.grid import Grid
+    from centrosum.research.evaluation.report import run_and_report
 
     experiment = load_experiment(flags.config)
     if flags.corpus:

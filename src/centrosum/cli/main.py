@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from centrosum.cli.flags import Parser
 from centrosum.errors import CentrosumError, Terminated, first_line
-from centrosum.files import explain
+from centrosum.system.files import explain
 
 _SUBCOMMANDS = {
     "summarize": "summarize files, with evidence",

@@ -39,9 +39,9 @@ def _parser() -> Parser:
 def run(argv: list[str]) -> int:
     parser = _parser()
     flags = parser.parse_args(argv)
-    from centrosum.encoders.names import EncoderName
-    from centrosum.training.encoders.prepare import prepare, prepare_own
-    from centrosum.training.encoders.recipe import Recipe
+    from centrosum.research.encoders.names import EncoderName
+    from centrosum.research.stand_ins.prepare import prepare, prepare_own
+    from centrosum.research.stand_ins.recipe import Recipe
 
     if flags.epochs is not None and flags.epochs < 1:
         parser.error("--epochs must be at least 1")
@@ -64,7 +64,7 @@ def run(argv: list[str]) -> int:
 
 def _report(name: str) -> None:
     """Use the encoder once, so that nothing is left to fetch or to fail later."""
-    from centrosum.encoders.stored_encoder import StoredEncoder
+    from centrosum.research.encoders.stored_encoder import StoredEncoder
 
     encoder = load_encoder(name)
     encoder.encode(["A first sentence."])

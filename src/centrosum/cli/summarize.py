@@ -15,9 +15,9 @@ from centrosum import output
 from centrosum.cli.flags import Parser, spelled_out
 from centrosum.encoders import ENCODERS
 from centrosum.errors import InputError, Terminated
+from centrosum.figures.dates import DATE_ORDERS, PERIODS
 from centrosum.output.progress import ProgressBar
 from centrosum.selection import CLUSTERERS, selector_names
-from centrosum.tables.dates import DATE_ORDERS, PERIODS
 
 _METHOD_FLAGS = (
     "mode encoder selector checkpoint decoding clusters bandwidth beam language document_vector "
@@ -65,13 +65,13 @@ def _unwinding_on_signals() -> Iterator[None]:
 
 
 def _summarize(flags: argparse.Namespace) -> int:
+    from centrosum.figures.questions import as_question
+    from centrosum.figures.table import Asked, Table
     from centrosum.jobs.job import Job
     from centrosum.jobs.products import Products
-    from centrosum.jobs.ranks import find_rank
     from centrosum.readers import list_files, read_documents
-    from centrosum.tables.codebook import GivenCodebook
-    from centrosum.tables.questions import as_question
-    from centrosum.tables.table import Asked, Table
+    from centrosum.study.given_codebook import GivenCodebook
+    from centrosum.system.ranks import find_rank
 
     rank, form = find_rank(), flags.format or output.format_for(flags.output)
     products = Products(flags.output, form, flags.coded, flags.save_themes, flags.per_file)

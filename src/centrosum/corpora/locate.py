@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from centrosum.errors import InputError, first_line
-from centrosum.files import atomic_path, cache_folder, cache_path
-from centrosum.locks import take_lock
+from centrosum.system.files import atomic_path, cache_folder, cache_path
+from centrosum.system.locks import take_lock
 
 
 class MissingCorpus(InputError):

@@ -12,7 +12,7 @@ from pathlib import Path
 from centrosum.corpora.locate import Source, data_folders, nltk_folders, obtain
 from centrosum.corpora.topic import decode
 from centrosum.errors import InputError
-from centrosum.files import atomic_path, cache_path
+from centrosum.system.files import atomic_path, cache_path
 
 _PUBLISHER = "https://raw.githubusercontent.com/nltk/nltk_data/gh-pages"
 

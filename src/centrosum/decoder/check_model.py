@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from centrosum.encoders.heads import States
 from centrosum.errors import InputError, first_line
 
 FORMAT_VERSION = 1
@@ -36,7 +36,9 @@ class CheckModel:
             raise InputError(f"{folder / FILE}: damaged, {first_line(error)}") from error
         raise InputError(f"{folder / FILE}: needs a newer centrosum")
 
-    def chances(self, measures: Mapping[str, float], state: States) -> tuple[float, float]:
+    def chances(
+        self, measures: Mapping[str, float], state: NDArray[np.float16]
+    ) -> tuple[float, float]:
         """That it is specific and true, and that it is broken or false."""
         good, wrong = (
             model["constant"]

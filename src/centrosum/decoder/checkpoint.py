@@ -12,7 +12,7 @@ import safetensors.numpy
 from centrosum.arrays import Vectors
 from centrosum.decoder.shape import Shape
 from centrosum.errors import InputError, first_line
-from centrosum.files import atomic_path, write_text
+from centrosum.system.files import atomic_path, write_text
 
 FORMAT_VERSION = 2
 """Format 1 is format 2 without a pointer or common words."""

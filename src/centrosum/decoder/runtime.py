@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from centrosum.arrays import Integers, Vectors
-from centrosum.cores import product
 from centrosum.decoder.shape import Shape
+from centrosum.system.cores import product
 
 
 class State(NamedTuple):

@@ -1,11 +1,12 @@
 """Sentence encoders, by name. The registry imports none of them until one is asked for."""
 
+import logging
 import os
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 if TYPE_CHECKING:
     from centrosum.encoders.base import Encoder
@@ -18,12 +19,13 @@ POINTS = "points"
 DEFAULT_ENCODER = "minilm"
 """For experiments that name none. Summaries use `POINTS`."""
 
+_NAMES, _STAND_INS = "centrosum.research.encoders.names", "centrosum.research.stand_ins"
 STORED_ENCODERS: dict[str, str] = {
-    "paragram": "centrosum.encoders.paragram.Paragram",
-    "sif": "centrosum.encoders.sif.Sif",
-    "arora": "centrosum.encoders.arora.Arora",
-    "paragraph-vectors": "centrosum.encoders.paragraph_vectors.ParagraphVectors",
-    "skip-thought": "centrosum.encoders.skip_thought.SkipThought",
+    "paragram": "centrosum.research.encoders.paragram.Paragram",
+    "sif": "centrosum.research.encoders.sif.Sif",
+    "arora": "centrosum.research.encoders.arora.Arora",
+    "paragraph-vectors": "centrosum.research.encoders.paragraph_vectors.ParagraphVectors",
+    "skip-thought": "centrosum.research.encoders.skip_thought.SkipThought",
 }
 """Classes that take `(name, state)`. Each name also has the form NAME:PATH."""
 
@@ -56,6 +58,17 @@ def load_encoder(name: str, state: Path | None = None) -> "Encoder":
     from centrosum.encoders.transformer import SentenceTransformerEncoder
 
     return SentenceTransformerEncoder(name)
+
+
+def load_or_build(name: str, state: Path | None = None) -> "Encoder":
+    """A paper's encoder whose released weights are not at hand gets a stand-in, trained once."""
+    is_stored = name.partition(":")[0] in STORED_ENCODERS
+    if is_stored and import_module(_NAMES).is_missing(name, state):
+        # The command shows what training says of its wait. A program seldom listens at that level.
+        if not (logger := logging.getLogger("centrosum")).isEnabledFor(logging.INFO):
+            logger.warning("building the encoder '%s', once; this can take minutes", name)
+        import_module(_STAND_INS).ensure_built(name, state)
+    return load_encoder(name, state)
 
 
 def find_point_folder(name: str, state: Path | None = None) -> "PointFolder | None":

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from centrosum.arrays import Vectors
-from centrosum.cache import cached_vectors
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
+from centrosum.system.cache import cached_vectors
 
 
 class CachedEncoder(Encoder):

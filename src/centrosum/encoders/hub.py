@@ -5,7 +5,7 @@ import logging
 from pathlib import Path
 
 from centrosum.errors import CentrosumError, first_line
-from centrosum.files import NO_ROOM
+from centrosum.system.files import NO_ROOM
 
 
 def model_file(repository: str, revision: str, name: str, sha256: str) -> Path:

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from centrosum.arrays import Vectors, unit
-from centrosum.cores import core_count, on_cores
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.batching import equal_lengths
 from centrosum.encoders.hub import model_file
 from centrosum.encoders.onnx_session import CUDA, open_session
+from centrosum.system.cores import core_count, on_cores
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"

@@ -12,7 +12,7 @@ from typing import Any, Self
 import safetensors.numpy
 
 from centrosum.errors import InputError, first_line
-from centrosum.files import atomic_path, write_text
+from centrosum.system.files import atomic_path, write_text
 
 FORMAT_VERSION = 1
 CONFIG = "points.json"

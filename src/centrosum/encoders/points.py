@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centrosum.arrays import Vectors
-from centrosum.cores import core_count, on_cores
 from centrosum.encoders.base import Encoder, WordPieces
 from centrosum.encoders.batching import equal_lengths
 from centrosum.encoders.heads import Heads, States
 from centrosum.encoders.onnx_session import open_session
 from centrosum.encoders.point_folder import GRAPH, TOKENIZER, PointFolder
+from centrosum.system.cores import core_count, on_cores
 from centrosum.text.clauses import plain_cuts, says_something
 
 PIECES_PER_BATCH = 384

@@ -11,14 +11,15 @@ from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
-from centrosum import drafts, output
+from centrosum import output
 from centrosum.errors import InputError
-from centrosum.files import stamps, writing
 from centrosum.jobs.products import Group, Products
-from centrosum.jobs.ranks import Rank
-from centrosum.jobs.target import is_device, partial_path
 from centrosum.output.progress import ProgressBar
+from centrosum.output.target import is_device, partial_path
 from centrosum.summary import GENRE_NOTE, Summary
+from centrosum.system import drafts
+from centrosum.system.files import stamps, writing
+from centrosum.system.ranks import Rank
 from centrosum.text.document import Document
 from centrosum.text.language import check_language
 from centrosum.text.sentences import characters

@@ -15,13 +15,13 @@ from pathlib import Path
 from filelock import Timeout
 
 from centrosum.errors import InputError
-from centrosum.files import writing
-from centrosum.jobs.ranks import Rank
-from centrosum.locks import take_lock
+from centrosum.figures.coded import Coded, Codes
+from centrosum.figures.table import Table
 from centrosum.output import jsonl
 from centrosum.summary import Summary
-from centrosum.tables.coded import Coded, Codes
-from centrosum.tables.table import Table
+from centrosum.system.files import writing
+from centrosum.system.locks import take_lock
+from centrosum.system.ranks import Rank
 
 _PREFIX = "v1-"
 

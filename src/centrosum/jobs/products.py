@@ -7,14 +7,14 @@ from pathlib import Path
 
 from centrosum import output
 from centrosum.errors import InputError
-from centrosum.files import all_or_none, publish
-from centrosum.jobs.target import check_target, is_device
+from centrosum.figures.coded import Coded, Codes, coded_rows
+from centrosum.figures.count import Records
+from centrosum.figures.table import Table
 from centrosum.output.codebook import check_name, write_codebook
-from centrosum.saving import write_coded
+from centrosum.output.saving import write_coded
+from centrosum.output.target import check_target, is_device
 from centrosum.summary import CodedRows, Summary
-from centrosum.tables.coded import Coded, Codes, coded_rows
-from centrosum.tables.count import Records
-from centrosum.tables.table import Table
+from centrosum.system.files import all_or_none, publish
 from centrosum.text.sentences import Sentences
 
 Group = tuple[str | None, Table]

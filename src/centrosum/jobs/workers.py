@@ -11,12 +11,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
-from centrosum.cores import core_count
 from centrosum.errors import InputError
+from centrosum.figures.coded import Coded
 from centrosum.jobs.products import Group
 from centrosum.summarizer import Summarizer, suits_workers
 from centrosum.summary import Summary
-from centrosum.tables.coded import Coded
+from centrosum.system.cores import core_count
 from centrosum.text.sentences import characters
 
 _GROUPS_PER_WORKER = 16

@@ -17,8 +17,8 @@ from centrosum.encoders.cached import CachedEncoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.encoders.points import PointEncoder
 from centrosum.errors import InputError
-from centrosum.files import shipped
 from centrosum.model.reader import Reader
+from centrosum.system.files import shipped
 
 Load = Callable[[str, Path | None], Encoder]
 

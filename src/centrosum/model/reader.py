@@ -10,13 +10,13 @@ from typing import TypeVar
 import numpy as np
 
 from centrosum.arrays import Integers, Vectors, unit
-from centrosum.cache import cached
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.encoders.heads import FROZEN_SCALE, Heads, Meanings, States
 from centrosum.encoders.pieces import PieceMean
 from centrosum.encoders.point_folder import HEADINGS, PointFolder
 from centrosum.encoders.points import CUT, Cuts, PointEncoder
+from centrosum.system.cache import cached
 from centrosum.text.clauses import plain_cuts, says_something, trimmed
 
 _PER_REPORT = 1024

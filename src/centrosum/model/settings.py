@@ -1,16 +1,14 @@
 """What a Summarizer is, apart from its models: all that it takes along to another process."""
 
-import logging
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from centrosum.encoders import load_encoder
+from centrosum.encoders import load_or_build
 from centrosum.encoders.base import Encoder
-from centrosum.encoders.names import is_missing
-from centrosum.files import stamps
 from centrosum.model.folder import Models, open_models
+from centrosum.system.files import stamps
 
 _opening = threading.Lock()
 
@@ -28,9 +26,7 @@ class ModelSettings:
 
     def open(self) -> Models:
         wanted = (self.writes, self.english, self.beam, self.cache)
-        return open_models(
-            self.encoder, self.checkpoint, *wanted, _built_if_missing, self.for_selector
-        )
+        return open_models(self.encoder, self.checkpoint, *wanted, load_or_build, self.for_selector)
 
     def open_once(self) -> Models:
         """A worker gets a copy of the settings with each task, and all of them share the models."""
@@ -43,14 +39,3 @@ class ModelSettings:
 @lru_cache(maxsize=4)
 def _opened(settings: ModelSettings, files: object) -> Models:
     return settings.open()
-
-
-def _built_if_missing(name: str, state: Path | None) -> Encoder:
-    if is_missing(name, state):
-        from centrosum.training.encoders import ensure_built
-
-        # The command shows what training says of its wait. A program seldom listens at that level.
-        if not (logger := logging.getLogger("centrosum")).isEnabledFor(logging.INFO):
-            logger.warning("building the encoder '%s', once; this can take minutes", name)
-        ensure_built(name, state)
-    return load_encoder(name, state)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import datetime, time
 from pathlib import Path
 
-from centrosum.files import atomic_path
+from centrosum.system.files import atomic_path
 
 FORMULA = re.compile(r"(?![+-]?[\d.,]*(?:[eE][+-]?\d+)?%?\Z)\s*[=+\-@]")
 """What a spreadsheet would calculate. A signed number is only a number."""

@@ -14,9 +14,9 @@ import numpy as np
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from centrosum import drafts
 from centrosum.errors import InputError
-from centrosum.files import atomic_path
+from centrosum.system import drafts
+from centrosum.system.files import atomic_path
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 1_048_576, 16_384, 32_767
 _LINE_HEIGHT, _MOST_LINES = 15, 25

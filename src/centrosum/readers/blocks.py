@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from centrosum.prose.layout import ends_back_matter, is_back_matter, is_caption, is_citation
-from centrosum.prose.wrapping import is_finished
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.layout.layout import ends_back_matter, is_back_matter, is_caption, is_citation
+from centrosum.text.layout.wrapping import is_finished
 
 
 class Block(NamedTuple):

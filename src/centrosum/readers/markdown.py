@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from centrosum.prose.wrapping import is_finished
 from centrosum.readers import limits
 from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.layout.wrapping import is_finished
 
 _FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+)\n(?=[\w-]+ ?[:=]).*?\n(?:\1|\.\.\.) *(?:\n|\Z)", re.S

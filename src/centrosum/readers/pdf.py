@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
 from centrosum.errors import import_extra
-from centrosum.prose.layout import is_back_matter, prose_paragraphs
-from centrosum.prose.pages import without_furniture
-from centrosum.prose.wrapping import Span, is_finished, unwrapped
 from centrosum.readers.blocks import Block, join_blocks, looks_like_heading
 from centrosum.readers.pdf_lines import Line, read_pages
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
+from centrosum.text.layout.layout import is_back_matter, prose_paragraphs
+from centrosum.text.layout.pages import without_furniture
+from centrosum.text.layout.wrapping import Span, is_finished, unwrapped
 
 _BOLD = re.compile(r"bold|black|medi|cmbx|demi", re.IGNORECASE)
 _FIXED_WIDTH = re.compile(r"courier|mono|consolas|menlo|cmtt|sftt", re.IGNORECASE)

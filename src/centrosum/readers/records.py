@@ -7,11 +7,11 @@ from functools import partial
 from itertools import chain, filterfalse
 from typing import TypeGuard
 
-from centrosum.prose.wrapping import is_finished
 from centrosum.readers import answers, columns, limits, pieces, threads
 from centrosum.readers.request import Request
 from centrosum.readers.table import TypedRow, table_documents
 from centrosum.text.document import Document
+from centrosum.text.layout.wrapping import is_finished
 
 _SAMPLE = 20
 _NEXT_VALUE = re.compile(r"[^\s\x1e]")

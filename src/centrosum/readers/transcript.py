@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from centrosum.prose.wrapping import Span, is_finished, line_spans
 from centrosum.text.document import Document
+from centrosum.text.layout.wrapping import Span, is_finished, line_spans
 
 _WORD = r"[^\W\d_a-zß-ÿа-я][\w.'’&/-]{0,24}"
 NAME = rf"{_WORD}(?:,? (?:{_WORD}|\d{{1,3}}|of|de|van|von|\([^()\n:]{{1,30}}\))){{0,4}}"

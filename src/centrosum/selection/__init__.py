@@ -14,29 +14,29 @@ if TYPE_CHECKING:
     from centrosum.selection.problem import Budget, Problem
 
 SELECTORS: dict[str, str] = {
-    "consensus": "centrosum.selection.consensus",
-    "near": "centrosum.selection.near",
-    "near-nonredundant": "centrosum.selection.near_nonredundant",
-    "lexrank": "centrosum.selection.lexrank",
-    "greedy": "centrosum.selection.greedy",
-    "brute-force": "centrosum.selection.brute_force",
-    "max-similarity": "centrosum.selection.max_similarity",
-    "near-then-redundancy": "centrosum.selection.near_then_redundancy",
-    "pca": "centrosum.selection.pca",
-    "random": "centrosum.selection.random",
-    "lead": "centrosum.selection.lead",
-    "mead": "centrosum.selection.baselines.mead",
+    "consensus": "centrosum.research.selectors.consensus",
+    "near": "centrosum.research.selectors.near",
+    "near-nonredundant": "centrosum.research.selectors.near_nonredundant",
+    "lexrank": "centrosum.research.selectors.lexrank",
+    "greedy": "centrosum.research.selectors.greedy",
+    "brute-force": "centrosum.research.selectors.brute_force",
+    "max-similarity": "centrosum.research.selectors.max_similarity",
+    "near-then-redundancy": "centrosum.research.selectors.near_then_redundancy",
+    "pca": "centrosum.research.selectors.pca",
+    "random": "centrosum.research.selectors.random",
+    "lead": "centrosum.research.selectors.lead",
+    "mead": "centrosum.research.selectors.baselines.mead",
 }
 """Modules with `select(problem)`, which returns rows within the budget, in the order chosen."""
 
 CLUSTERERS: dict[str, str] = {
-    "kmeans": "centrosum.selection.kmeans",
-    "mean-shift": "centrosum.selection.mean_shift",
-    "cluster": "centrosum.selection.agglomerative",
+    "kmeans": "centrosum.research.selectors.kmeans",
+    "mean-shift": "centrosum.research.selectors.mean_shift",
+    "cluster": "centrosum.research.selectors.agglomerative",
 }
 """Modules with `cluster(problem)`, which labels each row from 0 up, leaving no label unused."""
 
-COMPOSERS: dict[str, str] = {"opinosis": "centrosum.selection.baselines.opinosis"}
+COMPOSERS: dict[str, str] = {"opinosis": "centrosum.research.selectors.baselines.opinosis"}
 """Modules with `compose(texts, budget)`, which writes new sentences."""
 
 

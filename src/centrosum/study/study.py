@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from centrosum.arrays import Integers, distinct
-from centrosum.cores import single_threaded_blas
+from centrosum.figures.count import Records
 from centrosum.model.reader import Progress
 from centrosum.summary import Genre, Summary, SummarySentence
-from centrosum.tables.count import Records
+from centrosum.system.cores import single_threaded_blas
 from centrosum.themes import report
 from centrosum.themes.codebook import Codebook
 from centrosum.themes.coding import NONE, Coding, code

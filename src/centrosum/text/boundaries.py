@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import sentencex
 
-from centrosum.prose.wrapping import CLOSERS
+from centrosum.text.layout.wrapping import CLOSERS
 from centrosum.text.tokens import STOP_WORDS
 
 _OPENERS = "“„‘([{（「『"

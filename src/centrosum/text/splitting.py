@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 
 from centrosum.errors import InputError
-from centrosum.prose.cleaning import clean, clean_raw
-from centrosum.prose.edited import Edited
-from centrosum.prose.layout import prose_paragraphs
-from centrosum.prose.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 from centrosum.text.boundaries import boundaries
 from centrosum.text.document import Document, Sentence
+from centrosum.text.layout.cleaning import clean, clean_raw
+from centrosum.text.layout.edited import Edited
+from centrosum.text.layout.layout import prose_paragraphs
+from centrosum.text.layout.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
 from centrosum.text.said import as_said
 
 MAX_SENTENCE_CHARACTERS = 100_000

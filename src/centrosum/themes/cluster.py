@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from centrosum.arrays import Flags, Integers, Vectors, best_first, unit
-from centrosum.cores import product
+from centrosum.system.cores import product
 from centrosum.themes.linkage import average_linkage
 from centrosum.themes.set_phrases import find_set_phrases
 from centrosum.themes.units import Units

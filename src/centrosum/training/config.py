@@ -12,7 +12,7 @@ from pydantic import StrictInt as Whole
 from pydantic.dataclasses import dataclass
 
 from centrosum.errors import InputError
-from centrosum.files import shipped
+from centrosum.system.files import shipped
 
 FORMAT_VERSION = 1
 SIZES = ("embedding_size", "hidden_size", "layers", "vector_layer", "tied")

@@ -14,8 +14,8 @@ from filelock import Timeout
 
 from centrosum.arrays import Integers, Vectors
 from centrosum.errors import CentrosumError
-from centrosum.files import atomic_path, cache_folder
-from centrosum.locks import take_lock
+from centrosum.system.files import atomic_path, cache_folder
+from centrosum.system.locks import take_lock
 from centrosum.text.tokens import words
 from centrosum.training.progress import progress_bar
 from centrosum.training.shards import Shard

@@ -14,8 +14,8 @@ from centrosum.decoder.checkpoint import CONFIG, ENCODER_STATE, WEIGHTS, load_ch
 from centrosum.encoders import point_folder
 from centrosum.encoders.point_folder import PointFolder, is_point_folder
 from centrosum.errors import CentrosumError, InputError
-from centrosum.files import write_text
-from centrosum.locks import take_lock
+from centrosum.system.files import write_text
+from centrosum.system.locks import take_lock
 from centrosum.training.state import DamagedState, State, load_state, save_state
 
 logger = logging.getLogger("centrosum")

@@ -17,7 +17,7 @@ from lightning_fabric.plugins.environments.torchelastic import TorchElasticEnvir
 from pytorch_lightning.strategies import DDPStrategy
 
 from centrosum.errors import InputError
-from centrosum.jobs.ranks import slurm_rank
+from centrosum.system.ranks import slurm_rank
 from centrosum.training.config import TrainingConfig
 
 

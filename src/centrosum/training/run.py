@@ -17,7 +17,7 @@ from pytorch_lightning.utilities.exceptions import SIGTERMException
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint
 from centrosum.errors import CentrosumError, InputError
-from centrosum.files import explain, writing
+from centrosum.system.files import explain, writing
 from centrosum.training.config import TrainingConfig, init_folder
 from centrosum.training.decoder_task import DecoderTask
 from centrosum.training.folder import RunFolder

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from centrosum.errors import InputError
-from centrosum.files import cache_folder, write_text
+from centrosum.system.files import cache_folder, write_text
 from centrosum.text.tokens import tokenize
 from centrosum.training.config import TrainingConfig
 from centrosum.training.sources import Source, open_sources

@@ -15,8 +15,8 @@ from centrosum.corpora import BENCHMARKS, TEXT_CORPORA, MissingCorpus, load_sent
 from centrosum.corpora.restated import Restated, read_restated
 from centrosum.corpora.written import WrittenTheme, read_clusters, read_themes, sentence_identity
 from centrosum.errors import InputError
-from centrosum.files import shipped
 from centrosum.readers import read_documents
+from centrosum.system.files import shipped
 from centrosum.text.document import Document
 from centrosum.text.splitting import split_sentences
 from centrosum.text.tokens import tidy, words

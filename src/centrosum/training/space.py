@@ -10,13 +10,12 @@ from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpo
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.shape import Shape
 from centrosum.decoder.vocabulary import PieceVocabulary, Vocabulary, WordVocabulary
-from centrosum.encoders import POINTS, load_encoder
+from centrosum.encoders import POINTS, load_or_build
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.encoders.points import PointEncoder
 from centrosum.errors import InputError
 from centrosum.training.config import SIZES, TrainingConfig, init_folder
-from centrosum.training.encoders import ensure_built
 from centrosum.training.shards import Text, count_words
 
 _POINTER_SIZE = 48
@@ -80,8 +79,7 @@ def _load_encoder(config: TrainingConfig, start: Checkpoint | None) -> Encoder:
     if start and config.init and start.encoder == config.encoder:
         state = init_folder(config.init) / ENCODER_STATE
         state = state if state.is_dir() else None
-    ensure_built(config.encoder, state)
-    return load_encoder(config.encoder, state)
+    return load_or_build(config.encoder, state)
 
 
 def _space(

@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from centrosum.errors import InputError
-from centrosum.files import atomic_path
+from centrosum.system.files import atomic_path
 
 FORMAT_VERSION = 1
 

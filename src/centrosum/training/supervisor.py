@@ -13,7 +13,7 @@ import torch
 from torch import distributed
 
 from centrosum.errors import CentrosumError, InputError
-from centrosum.files import explain
+from centrosum.system.files import explain
 from centrosum.training.folder import RunFolder
 from centrosum.training.report import Report
 from centrosum.training.resumable import ResumableModule

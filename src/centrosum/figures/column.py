@@ -1,0 +1,121 @@
+"""One column of the whole input. How its dates and numbers are spelled is decided once."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import PurePath
+
+import numpy as np
+
+from centrosum.arrays import Flags, Floats, Integers
+from centrosum.errors import InputError
+from centrosum.figures.dates import Days, read_dates
+from centrosum.figures.numbers import decimal_mark, read_number
+from centrosum.figures.ratings import read_ratings
+from centrosum.readers.columns import cell_text, is_missing, whole
+from centrosum.text.document import Document
+from centrosum.text.record import key
+
+SOURCE = "source"
+"""Where the input has no column of this name, it stands for each record's file."""
+
+
+class Column:
+    """`cells` are its distinct cells, and `rows` says which of them each document has.
+
+    `texts` are the cells, each on one line. `warnings` tell of readings that may surprise.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        documents: Sequence[Document],
+        date_order: str | None,
+        is_rating: bool = False,
+    ) -> None:
+        self.name, self._date_order, self._is_rating = name, date_order, is_rating
+        self.notes: list[str] = []
+        self.warnings: list[str] = []
+        self._is_typed = True
+        self._files = _file_names(documents) if name == SOURCE else {}
+        distinct: dict[str, int] = {}
+        rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
+        self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
+        self.cells = list(map(whole, distinct))
+        self.texts = [" ".join(cell.split()) for cell in self.cells]
+
+    def _text(self, document: Document) -> str:
+        names = document.record.names if document.record else ()
+        if document.source in self._files and SOURCE not in map(key, names):
+            return self._files[document.source]
+        if document.record is None:
+            where = document.source or "the input"
+            raise InputError(f"{where}: not a table, so it has no column '{self.name}'")
+        cell = document.record.cell(self.name, document.source)
+        self._is_typed &= not isinstance(cell, str)
+        return cell_text(cell)
+
+    @cached_property
+    def decimal(self) -> str:
+        mark, doubtful = (".", None) if self._is_typed else decimal_mark(self.texts)
+        if doubtful:
+            self.notes.append(
+                f"in '{self.name}', '{doubtful}' is read as {read_number(doubtful):g}: "
+                "no cell shows whether a point or a comma marks the decimals"
+            )
+        return mark
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """For each of `texts`; NaN where it holds none."""
+        return np.array([read_number(text, self.decimal) for text in self.texts], float)
+
+    @cached_property
+    def amounts(self) -> Floats:
+        """The numbers that may be averaged or ranked: with worded answers, and without codes."""
+        counts = np.bincount(self.rows)
+        try:
+            numbers, warnings = read_ratings(self.texts, self.numbers, counts, self._is_rating)
+        except InputError as error:
+            raise InputError(f"in the column '{self.name}', {error}") from None
+        self.warnings += (f"in '{self.name}', {warning}" for warning in warnings)
+        return numbers
+
+    @cached_property
+    def dates(self) -> list[Days | None]:
+        """For each of `texts`."""
+        try:
+            return read_dates(self.texts, self._date_order)
+        except InputError as error:
+            raise InputError(f"in the column '{self.name}', {error}") from None
+
+    def is_mostly(self, flags: Iterable[object]) -> bool:
+        """Whether it holds for most of the distinct cells that are filled."""
+        filled = sum(not is_missing(text) for text in self.texts)
+        return 2 * sum(map(bool, flags)) > filled
+
+    def require(self, usable: Flags, what: str, among: Flags) -> None:
+        """Note how many of the documents `among` have no usable value. All of them is an error."""
+        rows = self.rows[among]
+        lacking = rows[~usable[rows]]
+        if not len(lacking):
+            return
+        odd = next((self.texts[row] for row in np.unique(lacking) if self.texts[row]), None)
+        example = f", such as '{odd[:40]}'" if odd else ""
+        if len(lacking) == len(rows):
+            held = f"it holds cells{example[1:]}" if odd else "its cells are empty"
+            raise InputError(f"no record has a usable {what} in the column '{self.name}'; {held}")
+        share = f"{len(lacking):,} of {len(rows):,} records"
+        self.notes.append(f"no usable {what} in '{self.name}' for {share}{example}")
+
+
+def _file_names(documents: Sequence[Document]) -> dict[str | None, str]:
+    """Without their folders, unless only those tell two apart."""
+    sources = {each.source for each in documents if each.source}
+    is_plain = len({PurePath(source).name for source in sources}) == len(sources)
+    return {source: PurePath(source).name if is_plain else source for source in sources}
+
+
+def folded(text: str) -> str:
+    """Equal for cells that differ only in case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

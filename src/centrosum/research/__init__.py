@@ -1,0 +1,1 @@
+"""What only the papers need: their encoders, selectors and baselines, and scores and grids."""

@@ -1,0 +1,1 @@
+"""The papers' selectors and baselines. `centrosum.selection` lists them by name."""

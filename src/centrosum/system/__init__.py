@@ -1,0 +1,1 @@
+"""Files, locks, the cache and the cores."""
