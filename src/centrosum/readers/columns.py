@@ -114,7 +114,9 @@ class Table:
         self._repeats = Repeats(request.seen)
         self._rows = self._empty = 0
 
-    def documents(self, number: int, row: Sequence[str], cells: Sequence[object]) -> list[Document]:
+    def documents(
+        self, number: int, row: Sequence[str], cells: Sequence[object], sheet_row: int | None = None
+    ) -> list[Document]:
         """The row's document, unless it has no text and records are not being kept."""
         if self._added:
             row = [*(_at(row, at) for at in range(len(self.names))), *self._added]
@@ -133,7 +135,7 @@ class Table:
         speaker = "" if self._speaker_at is None else whole(_at(row, self._speaker_at).strip())
         turns = ((0, speaker),) if speaker else ()
         source = self._request.source
-        return [Document(whole(text), source, number, group, prose, record, (), turns)]
+        return [Document(whole(text), source, number, group, prose, record, (), turns, sheet_row)]
 
     def report(self) -> None:
         warn, repeats, records = self._request.warn, self._repeats, f"{self._rows:,} records"

@@ -27,7 +27,9 @@ def read(text: str, request: Request) -> Iterator[Document]:
     else:
         # A table of one column has no separator, so its commas are all text.
         delimiter = find_delimiter(text, request) or "\x1f"
-    return table_documents(_rows(text, delimiter, request), request, delimiter)
+    # Excel does not show the line that gives it the hint.
+    rows = enumerate(_rows(text, delimiter, request), 0 if hint else 1)
+    return table_documents(rows, request, delimiter)
 
 
 def is_table(head: str, request: Request) -> bool:

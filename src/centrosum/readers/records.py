@@ -23,7 +23,8 @@ def read(text: str, request: Request) -> Iterator[Document]:
     head = [value for _, value in zip(range(2), values, strict=False)]
     items = _unwrap(head[0], request) if len(head) == 1 else _spread(chain(head, values))
     if isinstance(items, list) and items and all(_is_row(item) for item in items):
-        return table_documents((TypedRow(row, columns.cell_text) for row in _lists(items)), request)
+        rows = ((None, TypedRow(row, columns.cell_text)) for row in _lists(items))
+        return table_documents(rows, request)
     records = (record for each in _flat(items, request) for record in _expanded(each, request))
     found = threads.with_replies(records, partial(as_record, request=request), request)
     return columns.record_documents(filterfalse(threads.is_notice, found), request)

@@ -15,7 +15,7 @@ from centrosum.readers import columns, limits
 from centrosum.readers.decoding import normalize
 from centrosum.readers.office import as_libraries_expect
 from centrosum.readers.request import Request
-from centrosum.readers.table import TypedRow, table_documents
+from centrosum.readers.table import SheetRow, TypedRow, table_documents
 from centrosum.text.document import Document
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
@@ -56,17 +56,17 @@ def read(data: bytes, request: Request) -> Iterator[Document]:
         yield from (replace(document, source=source) for document in documents)
 
 
-def _names_text(rows: list[TypedRow], request: Request) -> bool:
-    cells = (cell for row in rows[:30] for cell in row)
+def _names_text(rows: list[SheetRow], request: Request) -> bool:
+    cells = (cell for _, row in rows[:30] for cell in row)
     if request.text_column is None:
         return any(map(columns.is_text_name, cells))
     return columns.key(request.text_column) in map(columns.key, cells)
 
 
-def _rows(sheet: Any, request: Request) -> list[TypedRow]:
+def _rows(sheet: Any, request: Request) -> list[SheetRow]:
     merged = _merged_cells(sheet, request)
     sheet.reset_dimensions()  # Many programs state a wrong size, which would cut the table short.
-    rows, cells = [], 0
+    rows, cells = list[SheetRow](), 0
     # For each column in which a merged cell is open: its last row and its value.
     spanning: dict[int, tuple[int, object]] = {}
     for number, padded in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -78,7 +78,7 @@ def _rows(sheet: Any, request: Request) -> list[TypedRow]:
             values += [None] * (at + 1 - len(values))
             values[at] = value
         if any(row := TypedRow(values, _cell, tuple(spanning))):
-            rows.append(row)
+            rows.append((number, row))
         spanning |= {at: (last, values[at]) for at, last in merged[number] if at < len(values)}
     return rows
 

@@ -16,6 +16,7 @@ class Document:
     reader can leave out headings, code and tables without moving any offset. None means all.
     `record` is the cell's whole row, if the reader was asked to keep it. `pages` holds the offset
     at which each page starts, and `turns` that of each turn in a conversation, with its speaker.
+    `row` counts records, while `sheet_row` is the number that a spreadsheet shows beside the row.
     """
 
     text: str
@@ -26,6 +27,7 @@ class Document:
     record: Record | None = field(default=None, hash=False)
     pages: tuple[int, ...] = ()
     turns: tuple[tuple[int, str | None], ...] = ()
+    sheet_row: int | None = field(default=None, compare=False)
 
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that holds this offset of `text`."""
