@@ -1,17 +1,10 @@
 """One self-contained page: for each group its findings, the text behind them, and a map."""
 
-import base64
-import hashlib
 import math
 from collections.abc import Iterable
-from importlib.resources import files
 from typing import NamedTuple, TextIO
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
-from markupsafe import Markup
-
-from centrosum.output import scatter, wording
-from centrosum.output.inert import inert
+from centrosum.output import scatter, templates, wording
 from centrosum.summary import Evidence, Summary, SummarySentence
 
 # The groups share these allowances, so that a page of 500 groups still opens at once.
@@ -31,23 +24,8 @@ def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None
     groups = list(summaries)
     themes = [theme for group in groups for theme in (*group.sentences, *group.new_themes)]
     dots = max(_FEWEST_DOTS, _DOTS_IN_PAGE // max(len(groups), 1))
-    environment = Environment(
-        loader=FunctionLoader(_asset),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_inert,
-    )
-    environment.filters |= {
-        "count": wording.count,
-        "percent": wording.percent,
-        "name": wording.name,
-        "arrow": wording.arrow,
-        "commas": "{:,}".format,
-        "place": _place,
-        "example": wording.example,
-    }
+    environment = templates.environment()
+    environment.filters |= {"arrow": wording.arrow, "place": _place}
     environment.globals |= {
         "Findings": wording.Findings,
         "Compared": wording.Compared,
@@ -59,30 +37,16 @@ def write(summaries: Iterable[Summary], stream: TextIO, title: str = "") -> None
         "members": _members,
         "title": wording.without_folders(title),
     }
-    style, script = _asset("page.css"), _asset("page.js")
+    style, script = templates.asset("base.css", "page.css"), templates.asset("page.js")
     page = environment.get_template("page.html").generate(
         groups=groups,
         kinds={theme.kind for theme in themes},
-        style=Markup(style),
-        script=Markup(script),
-        # Even if some text escaped its escaping, the page could run and load nothing else.
-        policy=f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}",
+        style=style,
+        script=script,
+        policy=templates.policy(style, script),
     )
     stream.writelines(page)
     stream.write("\n")
-
-
-def _asset(name: str) -> str:
-    return (files("centrosum.output") / "page" / name).read_text("utf-8")
-
-
-def _hash(source: str) -> str:
-    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _inert(shown: object) -> object:
-    """Applied to all that a template prints, so that no text can be forgotten."""
-    return inert(shown) if isinstance(shown, str) and not isinstance(shown, Markup) else shown
 
 
 def _members(theme: SummarySentence) -> tuple[Evidence, ...]:
