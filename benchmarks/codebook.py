@@ -2,16 +2,18 @@
 
     python benchmarks/codebook.py
 
-Nearest cosine gives each record to the nearest sentence of the codebook. Its better form leaves a
+Nearest cosine gives each record to the nearest sentence, by MiniLM. Its better form leaves a
 record out below a cosine that is chosen on the validation groups. It reads CENTROSUM_DATA.
 """
 
 import numpy as np
-from tune import LABELLED, codebook_f1, flow_maker, labelled_groups, plain_codebook
+from tune import STATED, codebook_f1, labelled_groups, plain_codebook
 
 from centrosum.arrays import unit
+from centrosum.encoders import load_encoder
+from centrosum.encoders.cached import CachedEncoder
+from centrosum.model.folder import open_models
 from centrosum.research.evaluation.theme_scores import overlap
-from centrosum.themes.weights import Weights
 
 FLOORS = np.arange(0, 0.65, 0.05)
 
@@ -29,19 +31,22 @@ def by_file(files, score):
 
 
 def main():
-    flow = flow_maker(writes=False)(Weights())
-    validation, test = labelled_groups("validation"), labelled_groups("test")
+    reader, minilm = (
+        open_models(None, None, False, True, cache=True).reader,
+        CachedEncoder(load_encoder("minilm")),
+    )
+    validation, test = (labelled_groups(reader, split, STATED) for split in ("validation", "test"))
 
     def nearest(files, floor):
-        return by_file(files, lambda group, _: nearest_f1(flow.models.encoder, group, floor))
+        return by_file(files, lambda group, _: nearest_f1(minilm, group, floor))
 
     floor = max(FLOORS, key=lambda floor: np.mean(nearest(validation, floor)))
     rows = {
-        "centrosum": by_file(test, lambda *pair: codebook_f1(flow, *pair)),
+        "centrosum": by_file(test, codebook_f1),
         "Nearest cosine": nearest(test, -1),
         f"The same, from cosine {floor:.2f} up": nearest(test, floor),
     }
-    print("| F1 |", " | ".join(LABELLED), "| Mean |\n|---|" + "--:|" * (len(LABELLED) + 1))
+    print("| F1 |", " | ".join(STATED), "| Mean |\n|---|" + "--:|" * (len(STATED) + 1))
     for name, scores in rows.items():
         print(f"| {name} |", " | ".join(f"{f1:.1f}" for f1 in [*scores, np.mean(scores)]), "|")
 

@@ -10,11 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from reading_inputs import inputs
+from reading_inputs import INPUTS
 
 from centrosum import Summarizer
 from centrosum.corpora import load_benchmark
-from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
+from centrosum.decoder.checkpoint import ENCODER_STATE, load_checkpoint, save_checkpoint
+from centrosum.encoders import POINTS, load_encoder
 from centrosum.research.evaluation.rouge import rouge_n
 from centrosum.system.files import shipped
 
@@ -31,6 +32,7 @@ def scramble(folder):
         name: random.permutation(values.ravel()).reshape(values.shape)
         for name, values in sorted(checkpoint.weights.items())
     }
+    load_encoder(POINTS).save_state(folder / ENCODER_STATE)
     save_checkpoint(folder, replace(checkpoint, weights=weights))
     return folder
 
@@ -41,7 +43,7 @@ def decoded_share(summaries):
 
 
 def measure(summarizer):
-    themes = [summarizer.summarize(records) for _, _, records in inputs("validation")]
+    themes = [summarizer.summarize(records()) for _, records in INPUTS["validation"].values()]
     topics = load_benchmark("opinosis", "validation")
     briefs = [summarizer.summarize("\n".join(t.documents), lines=True, words=WORDS) for t in topics]
     pairs = list(zip(briefs, topics, strict=True))

@@ -1,165 +1,211 @@
-"""Fit the check of statements, `themes/chances.json`, to model-labelled validation statements.
+"""Fit the decoder's check, and the weights that choose quotes, to labelled candidates.
 
-    python benchmarks/fit_check.py sheets FOLDER       # clusters and candidates, to be labelled
-    python benchmarks/fit_check.py half_sheets FOLDER  # the same, from half of each input's records
-    python benchmarks/fit_check.py collect FOLDER      # add FOLDER/labels-*.txt to data/check.tsv
-    python benchmarks/fit_check.py fit
+    python benchmarks/fit_check.py sheets FOLDER [CHECKPOINT]  # candidates, to be labelled
+    python benchmarks/fit_check.py collect FOLDER   # FOLDER/labels-*.txt to data/check.tsv
+    python benchmarks/fit_check.py fit [FOLDER]     # writes check.json there, or in the default one
 
-A line of labels is a cluster's number and, for each of its statements, the first letter of
-broken, false, empty, narrow or usable: `17 1u 2n 3b`.
+The clusters are of validation inputs. A line of labels is a cluster's number and a mark of
+readings/rubric.md for each candidate: `17 s n b v`. data/check.tsv keeps each cluster's members and
+candidates, not their measures, so those are taken anew at every fit.
 """
 
-import csv
 import json
 import sys
-from functools import partial
-from itertools import product
+import zlib
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-from centrosum.themes.measures import Measures
-from reading_inputs import inputs
+from reading_inputs import DATA, INPUTS, opinosis
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GroupKFold, cross_val_predict
-from tune import as_records, flow_maker
+from sklearn.model_selection import GroupKFold
+from tune import LABELLED, read_units
 
-from centrosum.decoder.checkpoint import load_checkpoint
+from centrosum.corpora import load_benchmark
+from centrosum.corpora.labelled import read_labelled
+from centrosum.decoder import check_model
+from centrosum.decoder.statements import Draft
+from centrosum.model.folder import default_folder, open_models
 from centrosum.system.files import shipped, write_text
-from centrosum.themes import chances, check
+from centrosum.themes import check
 from centrosum.themes.choose import ranked
+from centrosum.themes.cluster import find_clusters, gathered
+from centrosum.themes.quotes import QuoteMeasures, best_quotes, measure_quotes
+from centrosum.themes.statements import decode
 from centrosum.themes.weights import Weights
 
-LABELLED = shipped("data", "check.tsv")
-COLUMNS = ("input", "cluster", "kind", "text", "label", *Measures._fields)
-CLUSTERS, MEMBERS, PER_SHEET = 12, 10, 40
-DECODER = shipped("checkpoints", "default")
-FRAME_INPUTS, SOME_USABLE = 4, 0.2
-TARGETS = {"usable": "u", "wrong": "bf"}
+LABELS = shipped("data", "check.tsv")
+SHOWN, PER_SHEET, CLUSTERS, DRAFTS = 10, 70, 26, 4
+QUOTE_RANKS = (0, 1, 3, 7)
+STATE_SCALE = 0.35
+"""The draft's state has many numbers, so they are held back more than the measures."""
+MOST_WRONG = 0.25
 
 
-def sheets(folder, flow=None, every=1):
-    flow, random = (
-        flow or flow_maker(True)(Weights(least_point=0, least_cosine=0)),
-        np.random.default_rng(0),
+def inputs():
+    found = {name: (about, records()) for name, (about, records) in INPUTS["validation"].items()}
+    known = [records for _, records in found.values()]
+    for name in LABELLED:
+        for group in read_labelled(DATA / "themes" / f"{name}.jsonl", "validation"):
+            if group.documents not in known:
+                found[f"{name} {group.id}"] = (f"{name}: {group.id}", group.documents)
+    found["gadgets-a"] = ("sentences of reviews", opinosis("validation", ""))
+    for name, about, count in (("yelp", "businesses", 30), ("space", "a hotel", 3)):
+        topics = load_benchmark(DATA / "summaries" / f"{name}.jsonl", "validation")[:count]
+        for start in range(0, len(topics), step := max(count // 2, 1) if name == "yelp" else 1):
+            texts = [text for topic in topics[start : start + step] for text in topic.documents]
+            found[f"{name} {start}"] = (f"reviews of {about}", texts)
+    return found
+
+
+def key_of(units, row):
+    return (
+        f"{zlib.crc32(f'{units.sentences.texts[units.owners[row]]} {units.texts[row]}'.encode()):x}"
     )
-    blocks, key = [], []
-    for name, about, records in inputs("validation"):
-        group = flow.cluster(as_records(records[::every]))
-        space = group.space
-        clusters, major = ranked(space, group.clusters)
+
+
+def sheets(folder, checkpoint=None):
+    models = open_models(None, checkpoint and Path(checkpoint), True, True, cache=True)
+    random, blocks, key = np.random.default_rng(0), [], []
+    for name, (about, records) in inputs().items():
+        units = read_units(models.reader, records)
+        clusters, major = ranked(units, find_clusters(units))
         clusters = clusters[: min(major, CLUSTERS)]
-        found = check.candidates(space, clusters, flow.models.decode(space, clusters))
-        for cluster, options in zip(clusters, found, strict=True):
-            options = [options[index] for index in random.permutation(len(options))]
-            members = random.permutation(cluster.members)[:MEMBERS]
-            lines = [
-                f"## {len(blocks)}: {about}",
-                *(f"- {space.all.texts[m][:220]}" for m in members),
+        for cluster, drafts in zip(clusters, decode(units, clusters, models.decoder), strict=True):
+            drafts = sorted(drafts, key=lambda draft: np.mean(draft.surprises))[:DRAFTS]
+            drafts = [each for each in drafts if np.mean(each.surprises) <= Weights().most_surprise]
+            quotes = best_quotes(units, cluster)[0]
+            options = [
+                (units.texts[quotes[at]], "@" + key_of(units, quotes[at]))
+                for at in QUOTE_RANKS
+                if at < len(quotes)
             ]
-            lines += [f"{n} {option.placed.texts[0][:220]}" for n, option in enumerate(options, 1)]
-            blocks.append("\n".join(lines))
+            for text, draft in zip(
+                check.Members(units, cluster).spelled(drafts), drafts, strict=True
+            ):
+                options.append(
+                    (text, " ".join([*draft.words, "|", *(f"{s:.2f}" for s in draft.surprises)]))
+                )
+            options = [options[at] for at in random.permutation(len(options))]
+            members = [
+                f"- {units.texts[row][:170]}" for row in random.permutation(cluster.members)[:SHOWN]
+            ]
+            lines = [f"{place}. {text}" for place, (text, _) in enumerate(options, 1)]
+            blocks.append("\n".join([f"## {len(key)}: {about}", *members, *lines]))
             key.append(
-                [name, [[o.kind == "decoded", o.placed.texts[0], o.measures] for o in options]]
+                [
+                    name,
+                    " ".join(key_of(units, row) for row in cluster.members),
+                    [stored for _, stored in options],
+                ]
             )
     for start in range(0, len(blocks), PER_SHEET):
-        sheet = folder / f"sheet-{start // PER_SHEET:02d}.txt"
-        write_text(sheet, "\n\n".join(blocks[start : start + PER_SHEET]) + "\n")
-    write_text(folder / "key.json", json.dumps(key))
+        write_text(
+            Path(folder, f"sheet-{start // PER_SHEET:02d}.txt"),
+            "\n\n".join(blocks[start : start + PER_SHEET]) + "\n",
+        )
+    write_text(Path(folder, "key.json"), json.dumps(key))
 
 
 def collect(folder):
-    """Quotes are public text, so only their measures are kept."""
-    key, rows = json.loads((folder / "key.json").read_bytes()), _labelled()
-    first = 1 + max((int(row["cluster"]) for row in rows), default=0)
-    for line in "\n".join(file.read_text() for file in sorted(folder.glob("labels-*.txt"))).split(
-        "\n"
-    ):
-        number, *marks = line.split() or [None]
-        for mark in marks:
-            name, options = key[int(number)]
-            is_decoded, text, measures = options[int(mark[:-1]) - 1]
-            said = ("decoded", text) if is_decoded else ("extracted", "")
-            values = (
-                name[:40],
-                first + int(number),
-                *said,
-                mark[-1],
-                *(f"{m:.3g}" for m in measures),
-            )
-            rows.append(dict(zip(COLUMNS, values, strict=True)))
-    lines = ["\t".join(COLUMNS), *("\t".join(map(str, row.values())) for row in rows)]
-    write_text(LABELLED, "\n".join(lines) + "\n")
+    key, lines = json.loads(Path(folder, "key.json").read_bytes()), []
+    for file in sorted(Path(folder).glob("labels-*.txt")):
+        for number, *marks in map(str.split, filter(str.strip, file.read_text().splitlines())):
+            name, members, options = key[int(number)]
+            if len(marks) == len(options):
+                lines.append(
+                    "\t".join([name, members, *map(" ".join, zip(marks, options, strict=True))])
+                )
+    write_text(LABELS, "\n".join(lines) + "\n")
 
 
-def _labelled():
-    lines = LABELLED.read_text("utf-8").splitlines() if LABELLED.exists() else []
-    return list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+def measured():
+    """The input, the cluster's number, the mark and the features: of drafts, and of quotes."""
+    reader, sources = open_models(None, None, False, True, cache=True).reader, inputs()
+    lines = enumerate(line.split("\t") for line in LABELS.read_text("utf-8").splitlines())
+    drafts, quotes = [], []
+    for name, some in groupby(lines, key=lambda line: line[1][0]):
+        units = read_units(reader, sources[name][1])
+        rows = {key_of(units, row): row for row in range(len(units))}
+        for number, (_, keys, *options) in some:
+            if not (found := [rows[key] for key in keys.split() if key in rows]):
+                continue
+            members = check.Members(units, cluster := gathered(units, np.array(found)))
+            for mark, stored in ((each[0], each[2:]) for each in options):
+                if stored[1:] in rows:
+                    features = measure_quotes(units, np.array([rows[stored[1:]]]), cluster.members)
+                    quotes.append((name, number, mark, np.ravel(features)))
+                elif "|" in stored:
+                    words, surprises = map(str.split, stored.split("|"))
+                    draft = Draft(tuple(words), tuple(map(float, surprises)))
+                    said = units.place(members.spelled([draft]))
+                    measures = check.measure(members, draft, said, 0)
+                    if check.is_borne_out(members, draft, measures):
+                        drafts.append(
+                            (name, number, mark, np.append(measures, said.reading.states[0]))
+                        )
+    return drafts, quotes
 
 
-def _logistic(parts, wanted, sources, name):
-    """Its weights, and its chances for inputs that it was not fitted to.
-
-    `parts` are named tables of features. Measures are scaled for the fit, and frames are not.
-    """
-    given = pd.concat(parts, axis=1)
-    is_frame = given.columns.get_level_values(0) == "frames"
-    mean, scale = given.mean(), np.where(is_frame, 1, given.std() + 1e-6)
-    scaled, model = ((given - mean) / scale).to_numpy(), LogisticRegression(C=0.05, max_iter=500)
-    held_out = cross_val_predict(
-        model, scaled, wanted, groups=sources, cv=GroupKFold(8), method="predict_proba"
-    )[:, 1]
+def logistic(rows, marks, measures):
+    """The constant and the slopes; and each row's chance, from a fit to the other inputs."""
+    features, wanted = (
+        np.array([row[3] for row in rows]),
+        np.array([row[2] in marks for row in rows]),
+    )
+    mean, spread = features.mean(axis=0), features.std(axis=0)
+    spread[measures:] = spread[measures:].mean() / (STATE_SCALE / 4) if len(mean) > measures else 1
+    scaled, model = (features - mean) / spread, LogisticRegression(C=0.3, max_iter=1000)
+    chances = np.zeros(len(rows))
+    for seen, unseen in GroupKFold(6).split(scaled, groups=[row[0] for row in rows]):
+        chances[unseen] = model.fit(scaled[seen], wanted[seen]).predict_proba(scaled[unseen])[:, 1]
     print(
-        f"{name}: {wanted.mean():.0%} of {len(wanted)}, AUC {roc_auc_score(wanted, held_out):.2f}"
+        f"{len(rows)} rows, {wanted.mean():.0%} '{marks}', held-out AUC {roc_auc_score(wanted, chances):.2f}"
     )
-    slopes = pd.Series(model.fit(scaled, wanted).coef_[0] / scale, given.columns).round(3)
-    weights = {part: slopes[part].to_dict() for part in parts}
-    return {"constant": round(model.intercept_[0] - slopes @ mean, 3)} | weights, held_out
+    slopes = model.fit(scaled, wanted).coef_[0] / spread
+    return float(model.intercept_[0] - slopes @ mean), slopes.round(4).tolist(), chances
 
 
-def fit():
-    """Also shows what the weights would choose, on inputs that the models were not fitted to."""
-    rows = pd.read_csv(LABELLED, sep="\t", quoting=csv.QUOTE_NONE, keep_default_na=False)
-    names, everyday = list(Measures._fields), load_checkpoint(DECODER).common_words
-    fitted = {"everyday": " ".join(everyday)}
-    for kind, some in rows.groupby("kind"):
-        parts = {"each": some[names], "mean": some.groupby("cluster")[names].transform("mean")}
-        if kind == "decoded":
-            found = [chances.frames(text, everyday) for text in some.text]
-            users = some.assign(frame=found).explode("frame").groupby("frame").input.nunique()
-            kept = users.index[users >= FRAME_INPUTS]
-            parts["frames"] = pd.DataFrame([kept.isin(f) * 1.0 for f in found], some.index, kept)
-        for name, letters in TARGETS.items():
-            wanted, model = some.label.isin(list(letters)), f"{kind} {name}"
-            fitted[model], rows.loc[some.index, name] = _logistic(parts, wanted, some.input, model)
-    clusters = rows.groupby("cluster").first()
-    has_a_point = (rows.label == "u").groupby(rows.cluster).mean() > SOME_USABLE
-    fitted["cluster"], clusters["point"] = _logistic(
-        {"each": clusters[names[-4:]]}, has_a_point, clusters.input, "cluster"
+def outcomes(drafts, good, wrong, quotes, quoted, lead, most_wrong):
+    """The labels of what would be chosen for each cluster, by the held-out chances."""
+    options = [(chance, row, "quote") for row, chance in zip(quotes, quoted, strict=True)]
+    options += [
+        (g + lead, row, "decoded")
+        for row, g, w in zip(drafts, good, wrong, strict=True)
+        if w <= most_wrong
+    ]
+    best = {row[1]: (row[2], kind) for _, row, kind in sorted(options, key=lambda each: each[0])}
+    marks, kinds = zip(*best.values(), strict=True)
+    shares = (marks.count("s"), marks.count("b") + marks.count("f"), kinds.count("decoded"))
+    return "specific {:.1%}, broken or false {:.1%}, decoded {:.0%}".format(
+        *np.array(shares) / len(best)
     )
-    lines = (f"{json.dumps(name)}: {json.dumps(model)}" for name, model in fitted.items())
-    write_text(chances.FITTED, "{\n" + ",\n".join(lines) + "\n}\n")
 
-    weights, decoded = Weights(), rows.kind == "decoded"
-    leading = decoded / (1 + weights.quotable / np.exp(rows["size"]))
-    for least_point, detail, lead in product((0, 0.5), (0.2, 1, 2), (-9, 0.4, 0.6, 0.8)):
-        merits = rows.usable - weights.wrong_cost * rows.wrong + lead * leading
-        merits += detail * rows.centred
-        passes = (rows.wrong <= weights.most_wrong) & (rows.surprise <= weights.most_surprise)
-        allowed = merits[~decoded | passes]
-        chosen = rows.loc[allowed.groupby(rows.cluster).idxmax()[clusters.point >= least_point]]
-        shares = "  ".join(f"{letter} {np.mean(chosen.label == letter):.1%}" for letter in "unebf")
-        written = f"{np.mean(chosen.kind == 'decoded'):.0%} of {len(chosen)} decoded"
-        tried = f"least_point {least_point:.1f}, detail_gain {detail:.1f}, written_lead {lead:4.1f}"
-        print(f"{tried}: {written}  {shares}")
+
+def fit(folder=None):
+    drafts, quotes = measured()
+    size, stored, chances = len(check.Measures._fields), {}, []
+    for name, marks in (("good", "s"), ("wrong", "bf")):
+        constant, slopes, found = logistic(drafts, marks, size)
+        stored[name] = {
+            "constant": round(constant, 4),
+            **dict(zip(check.Measures._fields, slopes, strict=False)),
+            "state": slopes[size:],
+        }
+        chances.append(found)
+    constant, slopes, quoted = logistic(quotes, "s", len(QuoteMeasures._fields))
+    print(f"For Weights: quote_base = {constant:.2f}, quote = {tuple(round(s, 2) for s in slopes)}")
+    print("quotes only:", outcomes(drafts, *chances, quotes, quoted, 0, 0))
+    for most_wrong in (0.1, MOST_WRONG, 1):
+        for lead in (-0.1, 0, 0.1, 0.2):
+            print(
+                f"most_wrong {most_wrong}, decoded_lead {lead}:",
+                outcomes(drafts, *chances, quotes, quoted, lead, most_wrong),
+            )
+    stored = {"format_version": check_model.FORMAT_VERSION, "most_wrong": MOST_WRONG} | stored
+    write_text(Path(folder or default_folder(), check_model.FILE), json.dumps(stored) + "\n")
 
 
 if __name__ == "__main__":
-    steps = {
-        "sheets": sheets,
-        "half_sheets": partial(sheets, every=2),
-        "collect": collect,
-        "fit": fit,
-    }
-    steps[sys.argv[1]](*map(Path, sys.argv[2:]))
+    {"sheets": sheets, "collect": collect, "fit": fit}[sys.argv[1]](*sys.argv[2:])

@@ -1,9 +1,10 @@
 """A peer as its users would write it, on a table from `summarize_inputs`.
 
-python benchmarks/summarize_peer.py recipe|grouped|bertopic FILE.csv
+python benchmarks/summarize_peer.py recipe|grouped|bertopic|sumy FILE.csv
 """
 
 import csv
+import re
 import sys
 from collections import defaultdict
 from pathlib import Path
@@ -47,7 +48,23 @@ def bertopic(rows):
     model.get_document_info(texts).to_csv(sys.stdout)
 
 
+def sumy(rows):
+    """Its LexRank. Each row is a sentence already, and words are split without NLTK's data."""
+    from types import SimpleNamespace
+
+    from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+    from sumy.nlp.stemmers import Stemmer
+    from sumy.summarizers.lex_rank import LexRankSummarizer
+    from sumy.utils import get_stop_words
+
+    tokenizer = SimpleNamespace(to_words=re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*").findall)
+    sentences = [Sentence(row["review"], tokenizer) for row in rows]
+    summarizer = LexRankSummarizer(Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
+    print(*summarizer(ObjectDocumentModel([Paragraph(sentences)]), SENTENCES), sep="\n")
+
+
 if __name__ == "__main__":
     with Path(sys.argv[2]).open(encoding="utf-8", newline="") as stream:
         table = list(csv.DictReader(stream))
-    {"recipe": recipe, "grouped": grouped, "bertopic": bertopic}[sys.argv[1]](table)
+    {"recipe": recipe, "grouped": grouped, "bertopic": bertopic, "sumy": sumy}[sys.argv[1]](table)

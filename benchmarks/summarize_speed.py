@@ -126,9 +126,10 @@ def hundred():
 def two_thousand():
     """They take turns, since a shared machine's speed drifts by more than this row's margin."""
     commands = [*OURS, *EXTRACTIVE.split(), table(2000)], [*PEER, "recipe", table(2000)]
-    turns = [[measured(command, None) for command in commands] for _ in range(5)]
-    cost, other = (sorted(costs)[2] for costs in zip(*turns, strict=True))
-    show("2,000 sentences, extractive", cost, "the recipe", other, 2.5)
+    turns = [[measured(command, None) for command in commands] for _ in range(3)]
+    cost, other = (sorted(costs)[1] for costs in zip(*turns, strict=True))
+    show("2,000 sentences, extractive", cost, "the recipe", other, 3)
+    show("The same", cost, "sumy's LexRank", peer("sumy", 2000), 5)
 
 
 def coded():
@@ -136,7 +137,7 @@ def coded():
     first = Path(SCRATCH.name, "vectors.sqlite").rename(Path(SCRATCH.name, "first.sqlite"))
     warm = median([*OURS, *CODED.split(), "--where", "stars>=2", table(2000)], 3, first)
     other = peer("bertopic", 2000) if find_spec("bertopic") else None
-    show("2,000 sentences, `--coded`", cold, "BERTopic", other, 2.5)
+    show("2,000 sentences, `--coded`", cold, "BERTopic", other, 3.5)
     NOTES.extend([] if other else ['BERTopic is not installed: pip install ".[peers]"'])
     show("Again, warm, `--where 'stars>=2'`", warm, "the first run", cold, 2)
 
@@ -165,13 +166,13 @@ def million():
 
 def encoder():
     """On the sentences of the rows for 2,000, with the model loaded."""
-    texts, vectors = real()[:2000], {}
-    for name in ("minilm", "minilm-int8"):
+    texts = real()[:2000]
+    for name in ("points", "minilm"):
         model, start = load_encoder(name), time.perf_counter()
-        vectors[name] = model.encode(texts)
-        rate = len(texts) / (time.perf_counter() - start)
-        cosine = (vectors[name] * vectors["minilm"]).sum(axis=1).mean()
-        NOTES.append(f"{name} alone: {rate:.0f} sentences a second, mean cosine {cosine:.3f}")
+        model.encode(texts)
+        NOTES.append(
+            f"{name} alone: {len(texts) / (time.perf_counter() - start):.0f} sentences a second"
+        )
 
 
 ROWS = {
@@ -196,7 +197,7 @@ def main():
     if unknown := set(flags.rows) - ROWS.keys() - SLOW_ROWS.keys():
         parser.error(f"no such row: {', '.join(unknown)}")
     OURS.extend(["--checkpoint", str(flags.checkpoint.resolve())] if flags.checkpoint else [])
-    ours(10)  # Fetches the model, and brings it and the modules into the system's file cache.
+    ours(10)  # Brings the models and the modules into the system's file cache.
     print(f"{core_count()} cores\n")
     print("| Work | Seconds | CPU | MB | Peer | Seconds | CPU | MB | Times as fast | Target |")
     print("|---|--:|--:|--:|---|--:|--:|--:|--:|---|")

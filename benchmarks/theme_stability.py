@@ -16,16 +16,17 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+from reading_inputs import INPUTS
+
 from centrosum import Summarizer
 from centrosum.corpora.labelled import read_labelled
-from centrosum.encoders import load_encoder
-from centrosum.encoders.cached import CachedEncoder
 from centrosum.research.evaluation.theme_scores import matched_f1, overlap
 from centrosum.text.document import Document
 from centrosum.text.sentences import Sentences
 
 DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
 RECORDS, DROPPED, SAMPLES = 1500, 0.1, 3
+LOST = 0.02
 PLANTED, FOUND = 0.05, 0.5
 
 
@@ -53,6 +54,20 @@ def stability(summarizer, reseeded, texts):
     return agreement(whole, themes(reseeded, texts)), scores
 
 
+def statements_kept():
+    """In the default mode, on the validation inputs of the blind reading."""
+    summarizer, kept = Summarizer(), []
+    for _, records in INPUTS["validation"].values():
+        texts = records()
+        first = {theme.text for theme in summarizer.summarize(texts).sentences[:10]}
+        for seed in range(SAMPLES):
+            part = random.Random(seed).sample(texts, round((1 - LOST) * len(texts)))
+            kept.append(
+                len(first & {theme.text for theme in summarizer.summarize(part).sentences[:10]})
+            )
+    return f"{mean(kept):.1f} on average, {min(kept)} to {max(kept)}"
+
+
 def planted_f1(summarizer, background, point, size, seed):
     """A point has at most 100 wordings, so a large planted theme repeats them."""
     draw, count = random.Random(seed), round(PLANTED * size)
@@ -77,8 +92,8 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[2000, 20000], help="in sentences")
     parser.add_argument("--trials", type=int, default=10, help="each plants another point")
     flags = parser.parse_args()
-    encoder = CachedEncoder(load_encoder("minilm"))
-    summarizer, reseeded = (Summarizer("extractive", encoder=encoder, seed=n) for n in (0, 1))
+    summarizer, reseeded = (Summarizer("extractive", seed=n) for n in (0, 1))
+    print(f"with {LOST:.0%} dropped, first ten statements kept: {statements_kept()}", flush=True)
     with gzip.open(DATA / "text" / "clothing.jsonl.gz", "rt", encoding="utf-8") as file:
         reviews = [json.loads(line)["text"] for line in file][::-1]
 

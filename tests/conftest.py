@@ -49,10 +49,10 @@ def remembering(minilm):
 
 
 @pytest.fixture(scope="session")
-def summarizers(remembering):
+def summarizers():
     from centrosum import Summarizer
 
-    return {mode: Summarizer(mode, encoder=remembering) for mode in ("abstractive", "extractive")}
+    return {mode: Summarizer(mode) for mode in ("abstractive", "extractive")}
 
 
 @pytest.fixture(scope="session", params=["abstractive", "extractive"])

@@ -20,13 +20,13 @@ from pathlib import Path
 
 import numpy as np
 import pytorch_lightning as pl
+from centrosum.encoders.store import read_stored, write_stored
+from centrosum.files import shipped
+from centrosum.training.encoders import skip_thought_training
 
 from centrosum import Summarizer
 from centrosum.cli.main import main
 from centrosum.encoders import STORED_ENCODERS, load_encoder
-from centrosum.research.encoders.store import read_stored, write_stored
-from centrosum.research.stand_ins import skip_thought_training
-from centrosum.system.files import shipped
 from centrosum.training.config import load_config
 from centrosum.training.run import train
 from centrosum.training.supervisor import Interrupted

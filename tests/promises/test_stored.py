@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 import safetensors.numpy
 import yaml
+from centrosum.evaluation.experiment import load_experiment
 from promises.shapes import assert_extends, read_json, read_lines
 
 from centrosum import Summarizer
 from centrosum.encoders import load_encoder
-from centrosum.research.evaluation.experiment import load_experiment
 from centrosum.training.config import load_config
 
 

@@ -37,10 +37,14 @@ def test_each_point_is_found_with_its_members_and_its_side(summary, point):
     assert theme.sentiment == ("positive" if point in PRAISE else "negative")
 
 
-def test_themes_are_numbered_from_the_largest(summary):
-    sizes = [theme.documents for theme in summary.sentences]
-    assert sizes == sorted(sizes, reverse=True)
-    assert [theme.id for theme in summary.sentences] == list(range(1, len(sizes) + 1))
+def test_themes_are_numbered_from_the_largest_and_bare_verdicts_come_last(summary):
+    order = [(theme.verdict, -theme.documents) for theme in summary.sentences]
+    assert order == sorted(order)
+    assert {(t.sentiment, t.label) for t in summary.sentences if t.verdict} == {
+        ("positive", "overall"),
+        ("negative", "overall"),
+    }
+    assert [theme.id for theme in summary.sentences] == list(range(1, len(order) + 1))
 
 
 @pytest.mark.parametrize("points", [("big room", "small room"), ("kind staff", "rude staff")])
@@ -189,6 +193,6 @@ def test_not_even_ties_go_by_the_order_of_rows(summarizer, count):
     assert outline(one) == outline(other)
 
 
-def test_neither_the_seed_nor_the_encoder_s_batches_change_anything(minilm):
-    one, other = (Summarizer(encoder=minilm, seed=seed) for seed in (0, 7))
+def test_neither_the_seed_nor_the_encoder_s_batches_change_anything():
+    one, other = (Summarizer(seed=seed, cache=False) for seed in (0, 7))
     assert outline(one.summarize(EVERYTHING)) == outline(other.summarize(EVERYTHING[::-1]))

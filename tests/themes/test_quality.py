@@ -1,24 +1,19 @@
 """Floors under both default modes, on validation data. A floor marks a fault, not a result."""
 
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from centrosum.corpora import load_benchmark
 from centrosum.corpora.labelled import read_labelled
 from centrosum.research.evaluation.rouge import rouge_n
-from centrosum.research.evaluation.theme_scores import score_themes
+from centrosum.research.evaluation.theme_scores import coded_sets, score_themes
 
 MODES = ["abstractive", "extractive"]
 FLOORS = {"nhs": (1, 40, 55), "banking77": (1, 75, 72), "argkp": (4, 32, 44)}
 """How many of the smallest groups are read, and the least theme F1 and purity."""
-
-
-def records_by_theme(summary):
-    cells = [cell.split(";") for cell in summary.coded_frame().theme_ids]
-    return [
-        {row for row, ids in enumerate(cells) if str(theme.id) in ids}
-        for theme in summary.sentences
-    ]
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +30,8 @@ def labelled(data_folder, summarizers):
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("name", FLOORS)
 def test_themes_agree_with_people_s_labels(labelled, name, mode):
-    scores = [score_themes(g.labels, records_by_theme(s)) for g, s in labelled[name, mode]]
-    f1, purity, _ = 100 * np.mean(scores, axis=0)
+    scores = [score_themes(g.labels, *coded_sets(s)) for g, s in labelled[name, mode]]
+    f1, purity, *_ = 100 * np.mean(scores, axis=0)
     assert f1 >= FLOORS[name][1] and purity >= FLOORS[name][2]
 
 
@@ -64,3 +59,24 @@ def test_rouge_on_opinosis(data_folder, summarizers, mode):
         scores.append([rouge_n(summary.text, topic.references, n).f for n in (1, 2)])
     unigrams, bigrams = 100 * np.mean(scores, axis=0)
     assert unigrams >= 28 and bigrams >= 7.5
+
+
+def real(data_folder, name):
+    return data_folder / "real" / f"{name}.csv.gz"
+
+
+def test_the_main_complaints_about_a_real_app_lead_its_summary(data_folder, summarizers):
+    summary = summarizers["extractive"].summarize(
+        real(data_folder, "app-reviews"), where="stars<=2"
+    )
+    first = [f"{theme.label} {theme.text}".lower() for theme in summary.sentences[:10]]
+    for pattern in (r"log ?in|sign in", "pric|expensive", "crash", "support|service", "invoic"):
+        assert any(re.search(pattern, line) for line in first), (pattern, first)
+    assert not any("quickbooks" in each.label for each in (*summary.subjects, *summary.sentences))
+
+
+def test_long_complaints_are_feedback_and_their_set_phrases_make_no_theme(data_folder, summarizers):
+    summary = summarizers["extractive"].summarize(pd.read_csv(real(data_folder, "nhtsa"))[:300])
+    assert summary.genre == "feedback" and "--genre prose" in summary.notes[0]
+    assert summary.uncoded_documents < 0.5 * summary.input_documents
+    assert not re.search("contact owns|failure mileage", summary.text, re.IGNORECASE)

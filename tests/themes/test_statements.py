@@ -7,6 +7,7 @@ import pytest
 from guests import EVERYTHING, POINTS, REMARKS, members, theme_on
 
 from centrosum import Summarizer
+from centrosum.decoder.check_model import CheckModel
 from centrosum.decoder.checkpoint import load_checkpoint, save_checkpoint
 from centrosum.decoder.statements import Draft, StatementWriter
 from centrosum.system.files import shipped
@@ -35,13 +36,13 @@ def writer(summarizers):
 
 
 @pytest.fixture(scope="module")
-def eager(remembering):
+def eager():
     """It takes whatever passes the check, even where a quote would be better."""
-    return with_a_head_start(Summarizer(encoder=remembering))
+    return with_a_head_start(Summarizer())
 
 
 def with_a_head_start(summarizer):
-    summarizer.weights = replace(summarizer.weights, written_lead=9.0)
+    summarizer.weights = replace(summarizer.weights, decoded_lead=9.0)
     return summarizer
 
 
@@ -93,14 +94,14 @@ def test_written_statements_are_tidy_and_several_records_stand_behind_them(write
         assert len({evidence.row for evidence in theme.evidence}) >= 2
 
 
-def test_scrambled_weights_write_next_to_nothing(remembering, reviews, tmp_path):
+def test_scrambled_weights_write_next_to_nothing(reviews, tmp_path):
     checkpoint, draw = load_checkpoint(shipped("checkpoints", "default")), np.random.default_rng(0)
     scrambled = {
         name: draw.permutation(value.ravel()).reshape(value.shape)
         for name, value in checkpoint.weights.items()
     }
     save_checkpoint(tmp_path, replace(checkpoint, weights=scrambled))
-    summarizer = with_a_head_start(Summarizer(encoder=remembering, checkpoint=tmp_path))
+    summarizer = with_a_head_start(Summarizer(checkpoint=tmp_path))
     summaries = [summarizer.summarize(texts) for texts in (EVERYTHING, *reviews.values())]
     total = sum(len(summary.sentences) for summary in summaries)
     assert total >= 20 and sum(len(decoded(summary)) for summary in summaries) <= 0.05 * total
@@ -125,13 +126,20 @@ def test_a_true_statement_stands_for_its_own_cluster_alone(eager, dictate):
         "The breakfast is delicious.",
         "The WiFi is fast.",
         "The location is not good.",
-        pytest.param(
-            "The price is low.",
-            marks=pytest.mark.xfail(strict=True, reason="the traits take 'low' for a complaint"),
-        ),
+        "The price is low.",
+        "The price is too low.",
+        "The room is too big.",
         "Staff the friendly of were.",
     ],
-    ids=["unrelated", "other side", "denied", "opposite", "broken"],
+    ids=[
+        "unrelated",
+        "other side",
+        "denied",
+        "opposite",
+        "opposite after too",
+        "opposite size",
+        "broken",
+    ],
 )
 def test_a_wrong_statement_gives_way_to_a_quote(eager, dictate, text):
     dictate(text)
@@ -156,7 +164,7 @@ def test_a_comparison_is_never_turned_round(eager, dictate):
 @pytest.mark.parametrize("dictated", [True, False])
 def test_names_keep_their_case(eager, dictate, monkeypatch, dictated):
     if dictated:
-        monkeypatch.setattr(eager, "weights", replace(eager.weights, most_wrong=1.0))
+        monkeypatch.setattr(CheckModel, "chances", lambda *_: (1.0, 0.0))
         dictate("Paying with PayPal does not work.")
     summary = eager.summarize(REMARKS + PAYPAL[dictated:], with_map=True)
     (theme,) = (theme for theme in summary.sentences if PAYPAL[1] in members(theme))

@@ -15,7 +15,9 @@ from centrosum.encoders import POINTS, find_point_folder, load_encoder
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.cached import CachedEncoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
+from centrosum.encoders.point_folder import PointFolder
 from centrosum.encoders.points import PointEncoder
+from centrosum.encoders.transformer import MULTILINGUAL
 from centrosum.errors import InputError
 from centrosum.model.reader import Reader
 from centrosum.system.files import shipped
@@ -85,10 +87,12 @@ def open_models(
 
 def _reader(encoder: str | Encoder | None, english: bool, cache: bool, load: Load) -> Reader:
     if encoder is None:
-        encoder = POINTS if english else str(default_folder() / "multilingual")
+        encoder = POINTS if english else MULTILINGUAL
     folder = find_point_folder(encoder) if isinstance(encoder, str) else None
     if isinstance(encoder, str):
         encoder = load(encoder, None)
+    if folder is None and not english and MULTILINGUAL.endswith(f"/{Path(encoder.name).name}"):
+        folder = PointFolder.open(default_folder() / "multilingual")
     if isinstance(encoder, PointEncoder):
         return Reader(encoder, cache=cache)
     if cache and encoder.is_repeatable and not isinstance(encoder, CachedEncoder):

@@ -92,21 +92,24 @@ def check(
     model: CheckModel, members: Members, drafts: Sequence[Draft], said: Placed, rows: Integers
 ) -> Iterator[tuple[int, float]]:
     """The drafts that pass, as rows of `said`, each with its chance of being specific and true."""
-    weights = members.units.weights
     for draft, row in zip(drafts, rows.tolist(), strict=True):
         measures = measure(members, draft, said, row)
-        is_borne_out = (
-            measures.surprise <= weights.most_surprise
-            and measures.centred >= _AGREES
-            and measures.side_gap < 1
-            # A comparison that is turned round has the same words, and the same vector.
-            and ("than" not in draft.words or measures.in_order > 0)
-            and not replaces_their_word(members, draft)
-        )
-        if is_borne_out:
+        if is_borne_out(members, draft, measures):
             good, wrong = model.chances(measures._asdict(), said.reading.states[row])
             if wrong <= model.most_wrong:
                 yield row, good
+
+
+def is_borne_out(members: Members, draft: Draft, measures: Measures) -> bool:
+    """What every draft must meet, however likely the fitted models find it."""
+    return (
+        measures.surprise <= members.units.weights.most_surprise
+        and measures.centred >= _AGREES
+        and measures.side_gap < 1
+        # A comparison that is turned round has the same words, and the same vector.
+        and ("than" not in draft.words or measures.in_order > 0)
+        and not replaces_their_word(members, draft)
+    )
 
 
 def replaces_their_word(members: Members, draft: Draft) -> bool:
