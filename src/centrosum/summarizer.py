@@ -1,6 +1,6 @@
 """The public `Summarizer`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property, partial
@@ -117,6 +117,9 @@ class Summarizer:
         themes: Any = None,
         encoding: str | None = None,
         genre: str | None = None,
+        weight_column: str | None = None,
+        nps: bool = False,
+        rating_map: str | Mapping[str, float] | None = None,
     ) -> Summary:
         """Summarize all of `documents` together.
 
@@ -138,6 +141,9 @@ class Summarizer:
             themes: A codebook to code by: a file, a table, a list of statements or a `Summary`.
             encoding: That of text files, such as "cp1250", where it is misread.
             genre: "feedback" or "prose", where that is guessed wrongly.
+            weight_column: The column by which shares, ratings and tests are weighted.
+            nps: Also give the Net Promoter Score of `rating_column`, which runs from 0 to 10.
+            rating_map: The numbers of worded ratings: a dict, or "Poor=1,Fair=2,Good=3".
         """
         return self.study(
             documents,
@@ -156,6 +162,9 @@ class Summarizer:
             themes=themes,
             encoding=encoding,
             genre=genre,
+            weight_column=weight_column,
+            nps=nps,
+            rating_map=rating_map,
         ).summary
 
     def study(
@@ -177,12 +186,13 @@ class Summarizer:
         themes: Any = None,
         encoding: str | None = None,
         genre: str | None = None,
+        weight_column: str | None = None,
+        nps: bool = False,
+        rating_map: str | Mapping[str, float] | None = None,
     ) -> Study:
         """What `summarize` computes its result from. It takes the same arguments."""
-        budget, asked = (
-            options.budget(words, sentences),
-            Asked(where, rating_column, compare_by, date_order),
-        )
+        budget = options.budget(words, sentences)
+        asked = Asked(where, rating_column, compare_by, date_order, weight_column, nps, rating_map)
         options.require_query(query)
         chosen_genre = options.genre(genre)
         given = None if themes is None else GivenCodebook.of(themes).for_group(group)
@@ -227,7 +237,7 @@ class Summarizer:
         units, method, is_prose = study.units, self._method, study.genre == "prose"
         if not len(units):
             return []
-        strata = study.records.strata and study.records.strata.numbers
+        strata = study.records.strata and study.records.strata.parts
         if method.selector is not None:
             from centrosum.research import papers
 
@@ -271,6 +281,9 @@ class Summarizer:
         themes: Any = None,
         encoding: str | None = None,
         genre: str | None = None,
+        weight_column: str | None = None,
+        nps: bool = False,
+        rating_map: str | Mapping[str, float] | None = None,
     ) -> Iterator[Summary]:
         """Summarize a table once for each value of `group_by`, in first-seen order.
 
@@ -279,7 +292,7 @@ class Summarizer:
         columns = [group_by] if isinstance(group_by, str) else list(group_by)
         if not columns:
             raise InputError("group_by names no column")
-        asked = Asked(where, rating_column, compare_by, date_order)
+        asked = Asked(where, rating_column, compare_by, date_order, weight_column, nps, rating_map)
         codebook = None if themes is None else GivenCodebook.of(themes)
         groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
         for name, table in (each for each in groups if each[1].has_text):

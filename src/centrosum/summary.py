@@ -13,6 +13,8 @@ Sentiment = Literal["positive", "negative", "neutral", "mixed"]
 ThemeId = int | str
 """A number from 1, unless a codebook names its themes otherwise."""
 Genre = Literal["feedback", "prose"]
+News = Literal["good", "bad"]
+Measure = Literal["rating", "nps"]
 GENRE_NOTE = "read as "
 """Opens the note that says which genre was guessed."""
 THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text", "subject_ids")
@@ -50,7 +52,10 @@ class SummarySentence:
     any has one. `comparison` has an entry for each of `Summary.comparison.values`, in that order.
     `subject` is the id of one of `Summary.subjects`, and `share` is of `input_documents`. A
     `verdict` theme holds bare praise or blame. A codebook also keeps `rules`, by which the model
-    knows its units, and `cells`, the user's own columns.
+    knows its units, and `cells`, the user's own columns. `impact` is the mean rating of all records
+    less that of the records outside the theme, so it is negative where the theme drags the rating
+    down. `nps` is the Net Promoter Score of its records. With weights, all of these are weighted
+    but `support` and `documents`.
     """
 
     text: str
@@ -71,6 +76,8 @@ class SummarySentence:
     verdict: bool = False
     rules: tuple[str, ...] = field(default=(), repr=False, compare=False)
     cells: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
+    impact: float | None = field(default=None, kw_only=True)
+    nps: float | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +91,26 @@ class SummarySubject:
     rating: float | None = None
     comparison: tuple[Share, ...] = field(default=(), repr=False)
     rules: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    impact: float | None = field(default=None, kw_only=True)
+    nps: float | None = field(default=None, kw_only=True)
+    sentiment: Sentiment = field(default="neutral", kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)
 class ComparedValue:
-    """A product, segment or period, and how many records with text have it."""
+    """A product, segment or period, and how many records with text have it.
+
+    `rating` and `nps` rest on `rated_documents` of them. With weights, they are as precise as
+    `effective_documents` unweighted ones. The input's dates cover only part of a `partial` period.
+    """
 
     value: str
     input_documents: int
+    rating: float | None = None
+    nps: float | None = None
+    rated_documents: int | None = None
+    effective_documents: float | None = None
+    partial: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +118,11 @@ class Change:
     """A difference that chance does not explain, and `text`, a sentence that tells it.
 
     The theme `id` has `share` of the records of `value`, and `baseline` of those of `against`:
-    an earlier period, the only other value, or None for all the others together. `p_value` is
+    an earlier period, another value, or None for all the others together. `p_value` is
     corrected for the number of tests. A `pooled` change sets the period `value` and all later ones
-    against all earlier ones, and `against` then reads "before 2026-03".
+    against all earlier ones, and `against` then reads "before 2026-03". More complaints or less
+    praise is bad `news`, and a theme that takes no side has None. A change is `latest` if `share`
+    takes in the last period; the `text` of an earlier one also gives the last period's share.
     """
 
     text: str
@@ -112,6 +133,8 @@ class Change:
     baseline: float
     p_value: float
     pooled: bool = False
+    news: News | None = None
+    latest: bool = False
 
     @property
     def is_higher(self) -> bool:
@@ -119,12 +142,35 @@ class Change:
 
 
 @dataclass(frozen=True, slots=True)
+class RatingChange:
+    """As a `Change`, but of the `mean` rating or the Net Promoter Score. Higher is good news."""
+
+    text: str
+    measure: Measure
+    value: str
+    against: str | None
+    mean: float
+    baseline: float
+    p_value: float
+    pooled: bool = False
+    news: News | None = None
+    latest: bool = False
+
+    @property
+    def is_higher(self) -> bool:
+        return self.mean > self.baseline
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     """One set of themes, counted for each value of `column`.
 
-    `values` run in time if they are `periods`, upwards if they are numbers, and otherwise from the
-    largest down. A period with no records is left out. `changes` are the marked differences,
-    largest first. `missing` records have no usable value, and are in none of `values`.
+    `values` run in time if they are `periods`, in their natural order if they are `ordered`, and
+    otherwise from the largest down. A period with no records is left out. `changes` are the marked
+    differences of themes, largest first. The ids of `subject_changes` are those of subjects.
+    `missing` records have no usable value, and are in none of `values`. Where values are
+    `overlapping`, a record may have several. The records of periods run from `first_date` to
+    `last_date`, such as "2026-03-31".
     """
 
     column: str
@@ -132,6 +178,12 @@ class Comparison:
     periods: bool = False
     changes: tuple[Change, ...] = ()
     missing: int = 0
+    subject_changes: tuple[Change, ...] = ()
+    rating_changes: tuple[RatingChange, ...] = ()
+    ordered: bool = False
+    overlapping: bool = False
+    first_date: str | None = None
+    last_date: str | None = None
 
     def change(self, theme: ThemeId, value: str) -> Change | None:
         """What marks this cell of a table of themes by value, if anything does."""
@@ -163,7 +215,10 @@ class Summary:
     the input, for a map. `rating` is the mean over all records that have one. `new_themes` were
     found in what a codebook left over: they are proposals, so no coded row carries their ids, and
     they do not lower `uncoded_documents`. `nothing_answers` of the non-answers say "Nothing".
-    `question` is the text column, where there are several.
+    `question` is the text column, where there are several, and `name` joins it to `group`.
+    `rating` and `nps`, the Net Promoter Score, rest on `rated_documents` of `rating_column`. With a
+    `weight_column`, shares and means are weighted and counts are not, so never divide a count:
+    `uncoded_share` is given, and `effective_documents` unweighted records would be as precise.
     """
 
     sentences: tuple[SummarySentence, ...]
@@ -192,6 +247,17 @@ class Summary:
     subjects: tuple[SummarySubject, ...] = ()
     nothing_answers: int = 0
     genre: Genre | None = None
+    nps: float | None = field(default=None, kw_only=True)
+    rating_column: str | None = field(default=None, kw_only=True)
+    rated_documents: int | None = field(default=None, kw_only=True)
+    weight_column: str | None = field(default=None, kw_only=True)
+    effective_documents: float | None = field(default=None, kw_only=True)
+    uncoded_share: float | None = field(default=None, kw_only=True)
+
+    @property
+    def name(self) -> str | None:
+        """What tells it from the other summaries of one input, such as "cons / Kettle"."""
+        return joined_name(self.question, self.group)
 
     @property
     def text(self) -> str:
@@ -204,7 +270,7 @@ class Summary:
         return self.text
 
     def __repr__(self) -> str:
-        name = "" if self.group is None else f" of {self.group[:40]!r}"
+        name = "" if self.name is None else f" of {self.name[:40]!r}"
         counts = f"{len(self.sentences)} themes in {self.input_documents:,} records"
         return f"<Summary{name}: {counts}, {shorten(self.text, 80, placeholder='...')!r}>"
 
@@ -220,6 +286,10 @@ class Summary:
         if self.coded is None:
             raise InputError("only a summary that a Summarizer returned has coded rows")
         return self.coded.frame(self)
+
+
+def joined_name(question: str | None, group: str | None) -> str | None:
+    return " / ".join(part for part in (question, group) if part) if question else group
 
 
 class CodedRows(NamedTuple):

@@ -9,6 +9,7 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 
 from centrosum import output
@@ -83,7 +84,7 @@ def _summarize(flags: argparse.Namespace) -> int:
         raise InputError("standard input is read once, for one --text-column; save it to a file")
     if rank.number == 0:
         _warn_of_surprises(flags)
-    asked = Asked(flags.where, flags.rating_column, flags.compare_by, flags.date_order)
+    asked = Asked(**{field.name: getattr(flags, field.name) for field in fields(Asked)})
     codebook = None if flags.themes is None else GivenCodebook.of(flags.themes)
     if codebook and not (flags.group_by or flags.per_file or len(questions) > 1):
         codebook.for_group(None)
@@ -222,6 +223,9 @@ def _add_table_flags(parser: Parser) -> None:
     add = parser.add_argument_group("tables").add_argument
     add("--where", action="append", metavar="EXPR", help="keep rows such as 'stars<=2'; repeatable")
     add("--rating-column", metavar="NAME", help="give each theme its mean of this column")
+    add("--rating-map", metavar="MAP", help="read worded ratings, as in 'Poor=1,Fair=2,Good=3'")
+    add("--nps", action="store_true", help="give the Net Promoter Score of ratings from 0 to 10")
+    add("--weight-column", metavar="NAME", help="weight shares, ratings and tests by this column")
     add(
         "--compare-by",
         metavar="NAME[:PERIOD]",

@@ -89,6 +89,18 @@ class Column:
         except InputError as error:
             raise InputError(f"in the column '{self.name}', {error}") from None
 
+    def weights(self, among: Flags) -> Floats:
+        """For each document. One without a weight counts for nothing, as it does in SPSS."""
+        weights = self.numbers[self.rows]
+        if (negative := np.flatnonzero(among & (weights < 0))).size:
+            cell = self.texts[self.rows[negative[0]]]
+            raise InputError(f"the column '{self.name}' holds '{cell}', and no weight is negative")
+        told = len(self.notes)
+        self.require(self.numbers > 0, "weight", among)
+        self.warnings += (f"{note}; they count in no share or mean" for note in self.notes[told:])
+        del self.notes[told:]
+        return np.nan_to_num(weights)
+
     def is_mostly(self, flags: Iterable[object]) -> bool:
         """Whether it holds for most of the distinct cells that are filled."""
         filled = sum(not is_missing(text) for text in self.texts)

@@ -1,138 +1,127 @@
-"""Which differences between values chance does not explain, and the sentences that tell them."""
+"""Which differences between values chance does not explain."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from centrosum.arrays import Floats, Integers
-from centrosum.summary import Change, Comparison, SummarySentence
+from centrosum.arrays import Floats
+from centrosum.figures import significance, telling
+from centrosum.figures.significance import FALSE_ALARMS, effective_size, ratio
+from centrosum.figures.telling import Contrast, Difference
+from centrosum.summary import Comparison, Measure, SummarySentence, SummarySubject
 
-FALSE_ALARMS = 0.05
-"""The chance that anything at all is marked in a group where nothing differs."""
-_SIDES = {"positive": "praise", "negative": "complaints"}
-
-
-class _Test(NamedTuple):
-    """The records `inside` of `size`, against `outside` of `others`."""
-
-    theme: int
-    value: int
-    against: int | None
-    pooled: bool
-    inside: int
-    size: int
-    outside: int
-    others: int
+MOST_IN_PAIRS = 5
 
 
-def changes(
-    themes: Sequence[SummarySentence],
+class Sums(NamedTuple):
+    """Each array has a row for each value, and a last one for the records that have any.
+
+    A row of `bases` has the sums of the weights and of their squares. One of `ratings` goes on with
+    the weighted sums of the ratings and of their squares. `counted` has a column of weights for
+    each theme, and then for each subject.
+    """
+
+    bases: Floats
+    counted: Floats
+    ratings: Mapping[Measure, Floats]
+
+
+def with_changes(
     compared: Comparison,
-    totals: Sequence[int] = (),
-    everyone: int = 0,
-) -> tuple[Change, ...]:
-    """Largest first. Where values overlap, give each theme's records with any value, and all."""
-    values = [each.value for each in compared.values]
-    sizes = [each.input_documents for each in compared.values]
-    tests: list[_Test] = []
-    for at, theme in enumerate(themes):
-        counts = [share.documents for share in theme.comparison]
-        total = totals[at] if totals else sum(counts)
-        if theme.documents:
-            tests += _tests(at, counts, sizes, compared.periods, total, everyone or sum(sizes))
-    if not tests:
-        return ()
-    exact = _fisher(*np.array([test[-4:] for test in tests]).T)
-    corrected, names = holm(exact), _names(themes)
-    marked = [at for at in np.argsort(exact, kind="stable") if corrected[at] < FALSE_ALARMS]
-    told = {tests[at].theme for at in marked if not tests[at].pooled}
-    found = []
-    for at in marked:
-        test = tests[at]
-        # One shift shows at every boundary near it; the clearest is enough.
-        if test.pooled and test.theme in told:
-            continue
-        told.add(test.theme)
-        share, baseline = test.inside / test.size, test.outside / test.others
-        against = None if test.against is None else values[test.against]
-        against = f"before {values[test.value]}" if test.pooled else against
-        text = f"{names[test.theme]} {_told(test, share, baseline, compared)}."
-        place = themes[test.theme].id, values[test.value], against
-        found.append(Change(text, *place, share, baseline, float(corrected[at]), test.pooled))
-    return tuple(sorted(found, key=lambda change: -abs(change.share - change.baseline)))
-
-
-def holm(chances: Floats) -> Floats:
-    """Holm's correction, which holds however the tests depend on each other."""
-    order = np.argsort(chances, kind="stable")
-    raised = np.maximum.accumulate(chances[order] * np.arange(len(order), 0, -1))
-    return np.asarray(raised.clip(max=1)[np.argsort(order)])
-
-
-def _tests(
-    theme: int, counts: list[int], sizes: list[int], periods: bool, total: int, everyone: int
-) -> Iterator[_Test]:
-    if periods:
-        earlier = earlier_size = 0
-        for at in range(1, len(sizes)):
-            before = counts[at - 1], sizes[at - 1]
-            yield _Test(theme, at, at - 1, False, counts[at], sizes[at], *before)
-            # Short periods are each too small to show a slow or a modest shift.
-            earlier, earlier_size = earlier + before[0], earlier_size + before[1]
-            if len(sizes) > 2:
-                later = total - earlier, everyone - earlier_size
-                yield _Test(theme, at, at - 1, True, *later, earlier, earlier_size)
-    elif len(sizes) == 2 and everyone == sum(sizes):
-        at = int(counts[1] * sizes[0] > counts[0] * sizes[1])
-        yield _Test(theme, at, 1 - at, False, counts[at], sizes[at], counts[1 - at], sizes[1 - at])
-    else:
-        for at, (count, size) in enumerate(zip(counts, sizes, strict=True)):
-            if size < everyone:
-                yield _Test(theme, at, None, False, count, size, total - count, everyone - size)
-
-
-def _fisher(inside: Integers, size: Integers, outside: Integers, others: Integers) -> Floats:
-    """Fisher's exact test, as twice the smaller tail."""
-    from scipy.stats import hypergeom
-
-    everyone, total = size + others, inside + outside
-    tails = [
-        hypergeom.sf(n - 1, everyone, total, of) for n, of in ((inside, size), (outside, others))
+    themes: Sequence[SummarySentence],
+    subjects: Sequence[SummarySubject],
+    sums: Sums,
+) -> Comparison:
+    """The tests of themes, subjects and ratings are corrected together."""
+    contrasts = list(_contrasts(compared))
+    if not contrasts:
+        return compared
+    tested = list(_share_tests(contrasts, sums))
+    for index, each in enumerate(sums.ratings.values(), len(themes) + len(subjects)):
+        tested += _rating_tests(index, contrasts, each)
+    corrected = significance.holm(np.array([each.chance for each in tested]))
+    marked: dict[int, list[Difference]] = {}
+    for each, chance in sorted(zip(tested, corrected, strict=True), key=lambda p: p[0].chance):
+        if chance < FALSE_ALARMS:
+            marked.setdefault(each.measured, []).append(each._replace(chance=float(chance)))
+    kept = [
+        _worth_telling(marked.get(at, []), compared) for at in range(max(marked, default=0) + 1)
     ]
-    return np.asarray((2 * np.minimum(*tails)).clip(0, 1))
+    of_subjects = kept[len(themes) : len(themes) + len(subjects)]
+    of_ratings = zip(sums.ratings, kept[len(themes) + len(subjects) :], strict=False)
+    return replace(
+        compared,
+        changes=telling.changes(compared, themes, kept[: len(themes)]),
+        subject_changes=telling.changes(compared, subjects, of_subjects),
+        rating_changes=telling.rating_changes(compared, dict(of_ratings)),
+    )
 
 
-def _names(themes: Sequence[SummarySentence]) -> list[str]:
-    """Their labels, told apart by side or else by id where two are the same."""
-    labels = Counter(theme.label for theme in themes)
-    sided = Counter((theme.label, theme.sentiment) for theme in themes)
-    names = []
-    for theme in themes:
-        name = theme.label[:1].upper() + theme.label[1:]
-        if labels[theme.label] > 1 or theme.label == "overall":
-            side = sided[theme.label, theme.sentiment] == 1 and _SIDES.get(theme.sentiment)
-            name += f" ({side or f'theme {theme.id}'})"
-        names.append(name)
-    return names
+def _contrasts(compared: Comparison) -> Iterator[Contrast]:
+    places = range(len(compared.values))
+    if compared.periods:
+        for at in places[1:]:
+            yield Contrast(at, at - 1)
+            # Short periods are each too small to show a slow or a modest shift.
+            if len(places) > 2:
+                yield Contrast(at, None, pooled=True)
+        return
+    if compared.overlapping or len(places) > 2:
+        yield from (Contrast(at, None) for at in places)
+    if not compared.overlapping and len(places) <= MOST_IN_PAIRS:
+        yield from (Contrast(*pair) for pair in combinations(places, 2))
 
 
-def _told(test: _Test, share: float, baseline: float, compared: Comparison) -> str:
-    def named(at: int) -> str:
-        value = compared.values[at].value
-        is_bare = not (compared.periods or any(map(str.isalpha, value)))
-        return f"{compared.column} {value}" if is_bare else value
+def _sides(contrasts: Sequence[Contrast], sums: Floats) -> Floats:
+    """The sums of both sides of each contrast."""
+    earlier, sides = np.cumsum(sums, axis=0), []
+    for value, against, pooled in contrasts:
+        if pooled:
+            sides.append((sums[-1] - earlier[value - 1], earlier[value - 1]))
+        else:
+            sides.append(
+                (sums[value], sums[-1] - sums[value] if against is None else sums[against])
+            )
+    found = np.array(sides)
+    # What subtraction leaves of an empty side.
+    return np.where(abs(found) > 1e-12 * abs(sums[-1]), found, 0)
 
-    digits = 0 if abs(share - baseline) >= 0.02 else 1 if abs(share - baseline) >= 0.002 else 2
-    now, then, value = f"{share:.{digits}%}", f"{baseline:.{digits}%}", named(test.value)
-    against = "the rest" if test.against is None else named(test.against)
+
+def _share_tests(contrasts: Sequence[Contrast], sums: Sums) -> Iterator[Difference]:
+    bases, counted = _sides(contrasts, sums.bases), _sides(contrasts, sums.counted)
+    sizes = effective_size(bases[..., 0], bases[..., 1])
+    usable = np.flatnonzero((sizes > 0).all(axis=1))
+    for index in np.flatnonzero(sums.counted[-1]).tolist() if len(usable) else ():
+        shares = ratio(counted[usable, :, index], bases[usable, :, 0]).clip(0, 1)
+        chances = significance.share_chances(shares, sizes[usable])
+        for at, (share, baseline), chance in zip(usable, shares.tolist(), chances, strict=True):
+            yield Difference(index, contrasts[at], share, baseline, chance)
+
+
+def _rating_tests(index: int, contrasts: Sequence[Contrast], sums: Floats) -> Iterator[Difference]:
+    weight, squares, total, squared = np.moveaxis(_sides(contrasts, sums), -1, 0)
+    sizes, means = effective_size(weight, squares), ratio(total, weight)
+    usable = np.flatnonzero((sizes >= significance.FEWEST_RATINGS).all(axis=1))
+    parts = (each[usable] for each in (means, ratio(squared, weight), sizes))
+    for at, chance in zip(usable, significance.mean_chances(*parts), strict=True):
+        yield Difference(index, contrasts[at], float(means[at, 0]), float(means[at, 1]), chance)
+
+
+def _worth_telling(marked: Sequence[Difference], compared: Comparison) -> list[Difference]:
+    """Of one theme's, clearest first. One shift shows at every boundary near it."""
     if not compared.periods:
-        side = "higher" if share > baseline else "lower"
-        return f"is {side} for {value}, at {now} against {then} for {against}"
-    verb = "rose" if share > baseline else "fell"
-    if test.pooled:
-        return f"{verb} from {then} before {value} to {now} from then on"
-    if len(compared.values) > 2:
-        return f"{verb} from {then} in {against} to {now} in {value}"
-    return f"{verb} from {then} to {now}"
+        return [each.higher_first for each in marked]
+    steps = [each for each in marked if not each.contrast.pooled]
+    pooled = [each for each in marked if each.contrast.pooled]
+    kept = steps or pooled[:1]
+    # An earlier change, even a larger one, must not hide a turn that lasts until now.
+    last = max(kept, key=lambda each: each.contrast.value, default=None)
+    turns = (
+        each
+        for each in pooled
+        if last and each.contrast.value > last.contrast.value and each.is_higher != last.is_higher
+    )
+    return [*kept, *list(turns)[:1]]

@@ -4,16 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
 
-from centrosum.arrays import Flags, Integers
+from centrosum.arrays import Flags, Floats, Integers
 from centrosum.errors import InputError
 from centrosum.figures.choices import split_choices
 from centrosum.figures.column import Column, folded
 from centrosum.figures.dates import PERIODS, period_of
+from centrosum.figures.order import natural_order
+from centrosum.figures.timeline import Timeline
 
 MOST_VALUES = 1000
 _HAS_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|^[^\W\d]{3,4}\.?-\d\d$|^Q\d\W\d\d$")
@@ -31,6 +34,9 @@ class Strata:
     periods: bool
     numbers: Integers
     combinations: tuple[tuple[int, ...], ...] = ()
+    ordered: bool = False
+    timeline: Timeline | None = None
+    partial: frozenset[str] = frozenset()
 
     @classmethod
     def read(cls, column: Column, period: str | None, among: Flags) -> Self:
@@ -50,10 +56,19 @@ class Strata:
             if name and count:
                 sizes[name] += count
         _check_count(column, sizes)
-        values, periods = (sorted(sizes), True) if period else _ordered(column, sizes)
+        in_time = sorted(sizes) if period else _in_time(column, sizes)
+        natural = in_time or natural_order(column, list(sizes))
+        values = natural or sorted(sizes, key=lambda value: (-sizes[value], value))
         places: dict[str | None, int] = {value: at for at, value in enumerate(values)}
         numbers = np.array([places.get(name, len(values)) for name in names], np.int64)
-        return cls(column.name, tuple(values), periods, numbers[column.rows])
+        strata = cls(
+            column.name, tuple(values), bool(in_time), numbers[column.rows], ordered=bool(natural)
+        )
+        if not in_time:
+            return strata
+        timeline = Timeline.of(column.dates, column.rows)
+        partial = timeline.take(np.flatnonzero(among)).partial(period) if period else frozenset()
+        return replace(strata, timeline=timeline, partial=partial)
 
     @classmethod
     def _of_choices(
@@ -73,20 +88,34 @@ class Strata:
         column.notes.append(f"a record counts in each value that it lists in '{column.name}'")
         return cls(column.name, tuple(values), False, column.rows, combinations)
 
-    def counts(self, records: Integers | slice = slice(None)) -> tuple[list[int], int]:
-        """How many of the records have each value, and how many have any."""
-        found = np.bincount(self.numbers[records], minlength=len(self.values)).tolist()
+    def sums(self, amounts: Floats | None, records: Integers | slice = slice(None)) -> Floats:
+        """Of these records' amounts, or else their number: for each value, and then for any."""
+        size = len(self.combinations) or len(self.values) + 1
+        found = np.bincount(self.numbers[records], amounts, size).astype(float)
         if not self.combinations:
-            return found[: len(self.values)], sum(found[: len(self.values)])
-        counts, total = [0] * len(self.values), 0
-        for places, count in zip(self.combinations, found, strict=False):
-            total += count * bool(places)
-            for at in places:
-                counts[at] += count
-        return counts, total
+            return np.append(found[:-1], found[:-1].sum())
+        cells, places = self._ticks
+        return np.bincount(places, found[cells], len(self.values) + 1).astype(float)
+
+    @cached_property
+    def _ticks(self) -> Integers:
+        """Combinations, and the values that each counts in. The one after the last is "any"."""
+        filled = ((cell, each) for cell, each in enumerate(self.combinations) if each)
+        return np.array([(c, at) for c, each in filled for at in (*each, len(self.values))]).T
+
+    @property
+    def parts(self) -> Integers:
+        """Those in which a theme may be large, though small overall. No period changes them."""
+        return self.numbers if self.timeline is None else self.timeline.eras
+
+    @property
+    def date_range(self) -> tuple[str | None, str | None]:
+        span = self.timeline and self.timeline.span
+        return (span.first.isoformat(), span.last.isoformat()) if span else (None, None)
 
     def take(self, rows: Integers) -> Self:
-        return replace(self, numbers=self.numbers[rows])
+        timeline = self.timeline and self.timeline.take(rows)
+        return replace(self, numbers=self.numbers[rows], timeline=timeline)
 
 
 def split_period(compare_by: str) -> tuple[str, str | None]:
@@ -112,8 +141,8 @@ def _spellings(counted: Iterable[tuple[str, int]]) -> dict[str, str]:
     return usual
 
 
-def _ordered(column: Column, sizes: Counter[str]) -> tuple[list[str], bool]:
-    """The values, and whether they are periods, as a column of "2026-Q1" and "2026-Q2" is."""
+def _in_time(column: Column, sizes: Counter[str]) -> list[str] | None:
+    """The values in order, if they are periods, as "2026-Q1" and "2026-Q2" are."""
     rows = {text: row for row, text in enumerate(column.texts) if text in sizes}
     # Excel's days and Unix time look like any other number, until a period is asked for.
     if all(_HAS_YEAR.search(value) for value in sizes):
@@ -125,7 +154,5 @@ def _ordered(column: Column, sizes: Counter[str]) -> tuple[list[str], bool]:
                 raise InputError(
                     f"'{column.name}' holds dates; name a period, such as '{column.name}:month'"
                 )
-            return [spans[days] for days in sorted(spans)], True
-    if not np.isnan(column.numbers[list(rows.values())]).any():
-        return sorted(sizes, key=lambda value: (column.numbers[rows[value]], value)), False
-    return sorted(sizes, key=lambda value: (-sizes[value], value)), False
+            return [spans[days] for days in sorted(spans)]
+    return None

@@ -1,8 +1,8 @@
 """The input's documents that pass the filter, with their ratings and strata."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -29,12 +29,18 @@ class Asked:
     rating_column: str | None = None
     compare_by: str | None = None
     date_order: str | None = None
+    weight_column: str | None = None
+    nps: bool = False
+    rating_map: str | Mapping[str, float] | None = None
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *DATE_ORDERS):
             choices = ", ".join(DATE_ORDERS)
             raise InputError(f"unknown date order '{self.date_order}': choose from {choices}")
-        _require_names(self.rating_column, self.compare_by)
+        _require_names(self.rating_column, self.compare_by, self.weight_column)
+        if self.rating_column is None and (self.nps or self.rating_map is not None):
+            flag = "--nps" if self.nps else "--rating-map"
+            raise InputError(f"{flag} needs --rating-column, to name the column that it reads")
 
     @property
     def conditions(self) -> list[Condition]:
@@ -44,7 +50,8 @@ class Asked:
 
     @property
     def needs_records(self) -> bool:
-        return bool(self.conditions) or (self.rating_column, self.compare_by) != (None, None)
+        named = (self.rating_column, self.compare_by, self.weight_column)
+        return bool(self.conditions) or any(name is not None for name in named)
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Table:
     """Those of the notes that tell of a reading which may surprise."""
     question: str | None = None
     """The text column, where several are summarized."""
+    weights: Floats | None = None
+    asked: Asked = field(default_factory=Asked)
 
     @classmethod
     def of(
@@ -101,7 +110,9 @@ class Table:
         if conditions:
             wanted = " and ".join(map(str, conditions))
             notes.append(f"{kept.sum():,} of the input's {len(kept):,} records have {wanted}")
-        ratings = strata = None
+        ratings = strata = weights = None
+        if asked.weight_column is not None:
+            weights = column(asked.weight_column).weights(kept)
         if asked.rating_column is not None:
             rated = column(asked.rating_column)
             rated.require(~np.isnan(rated.amounts), "number", kept)
@@ -118,6 +129,7 @@ class Table:
         notes += warnings
         notes += dict.fromkeys(note for each in columns.values() for note in each.notes)
         whole = cls(documents, np.arange(len(kept)), ratings, strata, tuple(notes), None, warnings)
+        whole = replace(whole, weights=weights, asked=asked)
         return whole.take(np.flatnonzero(kept)) if conditions else whole
 
     @property
@@ -133,6 +145,7 @@ class Table:
             documents=[self.documents[row] for row in rows.tolist()],
             places=self.places[rows],
             ratings=None if self.ratings is None else self.ratings[rows],
+            weights=None if self.weights is None else self.weights[rows],
             strata=self.strata and self.strata.take(rows),
         )
 

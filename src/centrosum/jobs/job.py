@@ -231,6 +231,8 @@ class Job:
         for name, table in self.groups:
             if table.ratings is not None:
                 digest.update(table.ratings.tobytes())
+            if table.weights is not None:
+                digest.update(table.weights.tobytes())
             if strata := table.strata:
                 digest.update(ascii((strata.column, strata.values, strata.periods)).encode())
                 digest.update(strata.numbers.tobytes())

@@ -12,6 +12,7 @@ from centrosum.summary import (
     Comparison,
     Evidence,
     MapPoint,
+    RatingChange,
     Share,
     Summary,
     SummarySentence,
@@ -49,6 +50,7 @@ def from_record(record: dict[str, Any]) -> Summary:
         fields[name] = tuple(map(_theme, record.get(name, ())))
     if compared := record.get("comparison"):
         parts = _parts(compared, values=ComparedValue, changes=Change)
+        parts |= _parts(compared, subject_changes=Change, rating_changes=RatingChange)
         fields["comparison"] = Comparison(**compared | parts)
     fields["subjects"] = tuple(map(_subject, record.get("subjects", ())))
     fields["notes"] = tuple(record["notes"])

@@ -81,7 +81,7 @@ def _proposed(study: Study, decoder: Decoder | None) -> Codebook:
     if not len(rest):
         return Codebook()
     stated = partial(state, rest, decoder=decoder)
-    chosen = choose(rest, find_clusters(rest), stated, None, strata and strata.numbers)
+    chosen = choose(rest, find_clusters(rest), stated, None, strata and strata.parts)
     # Fitted among all the units, so that one which is accepted takes no more than it showed.
     rows = np.flatnonzero(study.coding.themes == NONE)
     found = [

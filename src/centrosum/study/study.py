@@ -62,8 +62,9 @@ class Study:
             report.by_size(coding) if self.lists_by_size else np.arange(len(self.codebook.themes))
         )
         themes = records.measured(report.report_themes(coding, sided, self.with_map), coding.pairs)
-        subjects = records.measured(report.report_subjects(coding), coding.subject_pairs)
+        subjects = records.measured(report.report_subjects(coding, sided), coding.subject_pairs)
         non_answers, nothing_answers = coding.non_answers
+        coded_records = distinct(coding.pairs[0])
         return Summary(
             tuple(themes[at] for at in order),
             records.sentence_count,
@@ -77,16 +78,23 @@ class Study:
             ),
             points=report.map_points(coding, order) if self.with_map else (),
             input_documents=len(records),
-            uncoded_documents=len(records) - len(distinct(coding.pairs[0])),
+            uncoded_documents=len(records) - len(coded_records),
             non_answers=non_answers,
             matched_documents=self.matched,
-            rating=records.rating,
-            comparison=records.comparison(themes, coding.pairs),
+            rating=records.mean("rating"),
+            comparison=records.comparison(themes, subjects, coding),
             new_themes=self._new_themes(),
             coded=records.coded(coding, order),
             subjects=tuple(sorted(subjects, key=lambda subject: -subject.documents)),
             nothing_answers=nothing_answers,
             genre=self.genre,
+            question=records.table.question,
+            nps=records.mean("nps"),
+            rating_column=records.table.asked.rating_column,
+            rated_documents=records.rated,
+            weight_column=records.table.asked.weight_column,
+            effective_documents=records.effective,
+            uncoded_share=1 - records.share(coded_records),
         )
 
     def _new_themes(self) -> tuple[SummarySentence, ...]:

@@ -55,12 +55,18 @@ def report_themes(coding: Coding, sided: bool, with_members: bool) -> list[Summa
     ]
 
 
-def report_subjects(coding: Coding) -> list[SummarySubject]:
+def report_subjects(coding: Coding, sided: bool) -> list[SummarySubject]:
     """In the codebook's order."""
-    pairs = zip(coding.codebook.subjects, coding.subject_documents.tolist(), strict=True)
+    units, held = coding.units, coding.subjects[: len(coding.units)]
     return [
-        SummarySubject(each.id, each.label, size, rules=tuple(map(str, each.rules)))
-        for each, size in pairs
+        SummarySubject(
+            each.id,
+            each.label,
+            int(coding.subject_documents[at]),
+            rules=tuple(map(str, each.rules)),
+            sentiment=_sentiment(units, np.flatnonzero(held == at)) if sided else "neutral",
+        )
+        for at, each in enumerate(coding.codebook.subjects)
     ]
 
 
