@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from centrosum.errors import CentrosumError, InputError
 from centrosum.summary import (
+    Audit,
     Change,
     ComparedValue,
     Comparison,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from centrosum.summarizer import Summarizer
 
 __all__ = [
+    "Audit",
     "CentrosumError",
     "Change",
     "ComparedValue",

@@ -178,7 +178,7 @@ class Summarizer:
         text_column: str | None = None,
         group: str | None = None,
         with_map: bool = False,
-        exact: bool = False,
+        exact: bool = True,
         where: str | Sequence[str] | None = None,
         rating_column: str | None = None,
         compare_by: str | None = None,
@@ -190,7 +190,10 @@ class Summarizer:
         nps: bool = False,
         rating_map: str | Mapping[str, float] | None = None,
     ) -> Study:
-        """What `summarize` computes its result from. It takes the same arguments."""
+        """What `summarize` computes its result from. It takes the same arguments.
+
+        Only a study that is `exact` can be edited and saved, so here that is the default.
+        """
         budget = options.budget(words, sentences)
         asked = Asked(where, rating_column, compare_by, date_order, weight_column, nps, rating_map)
         options.require_query(query)
@@ -210,6 +213,7 @@ class Summarizer:
                 study,
                 is_estimate=is_estimate,
                 with_map=with_map,
+                settings=self._settings,
                 progress=partial(self._report, "Counting"),
             )
             if query is not None:

@@ -43,6 +43,21 @@ class Share:
 
 
 @dataclass(frozen=True, slots=True)
+class Audit:
+    """A theme's `share`, corrected by `checked` random records, and its 95% interval.
+
+    `precision` and `recall` are the automatic coding's, where the sample holds any to judge by.
+    """
+
+    share: float
+    low: float
+    high: float
+    checked: int
+    precision: float | None = None
+    recall: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class SummarySentence:
     """A theme: its statement, the sentences (`support`) and records (`documents`) that are in it.
 
@@ -78,6 +93,7 @@ class SummarySentence:
     cells: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
     impact: float | None = field(default=None, kw_only=True)
     nps: float | None = field(default=None, kw_only=True)
+    audit: Audit | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from centrosum.output.inert import ACTIVE
 from centrosum.summary import (
+    Audit,
     Change,
     ComparedValue,
     Comparison,
@@ -61,6 +62,7 @@ def _theme(record: dict[str, Any]) -> SummarySentence:
     parts = _parts(record, evidence=Evidence, members=Evidence, comparison=Share)
     parts |= {name: tuple(record.get(name, ())) for name in ("examples", "rules")}
     parts["cells"] = tuple(map(tuple, record.get("cells", ())))
+    parts["audit"] = record.get("audit") and Audit(**record["audit"])
     return SummarySentence(**record | parts)
 
 

@@ -1,7 +1,7 @@
 """Coding units by a codebook. Every count that a user sees is read from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -33,15 +33,36 @@ class Coding:
     subjects: Integers
     fits: Vectors
     """How well it stands for its theme."""
+    own_links: tuple[Integers, Integers] | None = None
+    """Where a person has coded some of a sentence's writers apart from the others."""
+    copied: Integers = field(default_factory=lambda: np.zeros(0, np.int64))
+    """The unit that each of their entries, which come after the units, is a copy of."""
 
     @cached_property
-    def _found(self) -> tuple[Integers, Integers]:
-        """Pairs of a sentence's occurrence and an entry."""
-        return matches(self.units.sentences.rows, self.owners)
+    def links(self) -> tuple[Integers, Integers]:
+        """Pairs of a sentence's occurrence and an entry, in the order of the input."""
+        return self.own_links or matches(self.units.sentences.rows, self.owners)
+
+    @cached_property
+    def first(self) -> Integers:
+        """Each entry's first occurrence."""
+        found = self.units.sentences.first[self.owners]
+        if self.own_links:
+            entries, places = np.unique(self.own_links[1], return_index=True)
+            found[entries] = self.own_links[0][places]
+        return found
+
+    def unit_of(self, entry: int) -> int:
+        """NONE for an entry that stands for a whole sentence."""
+        past = entry - len(self.units)
+        return int(entry if past < 0 else self.copied[past] if past < len(self.copied) else NONE)
+
+    def subjects_of(self, themes: Integers) -> Integers:
+        return _above(self.codebook)[np.where(themes < 0, -1, themes)]
 
     def _best(self, codes: Integers) -> tuple[Integers, Integers]:
-        """The best of `_found` for each record and code; by record, and the best code first."""
-        occurrences, entries = (each[codes[self._found[1]] >= 0] for each in self._found)
+        """The best of `links` for each record and code; by record, and the best code first."""
+        occurrences, entries = (each[codes[self.links[1]] >= 0] for each in self.links)
         records = self.units.sentences.records[occurrences]
         order = np.lexsort((codes[entries], -self.fits[entries], records))
         keys = (records * (codes.max(initial=0) + 1) + codes[entries])[order]
@@ -75,12 +96,14 @@ class Coding:
     @cached_property
     def non_answers(self) -> tuple[int, int]:
         """Records that say nothing else, and how many of those answer "Nothing"."""
-        records, themes = self.units.sentences.records[self._found[0]], self.themes[self._found[1]]
+        records, themes = self.units.sentences.records[self.links[0]], self.themes[self.links[1]]
         silent = np.setdiff1d(distinct(records[themes < NONE]), records[themes >= NONE])
         return len(silent), int(np.isin(silent, records[themes == NOTHING]).sum())
 
     def support(self, theme: int) -> int:
         """How many sentences it has."""
+        if self.own_links:
+            return len(distinct(self.own_links[0][self.themes[self.own_links[1]] == theme]))
         return int(self.units.sentences.counts[distinct(self.owners[self.themes == theme])].sum())
 
     def stretch(self, row: int) -> tuple[int, int]:
@@ -118,13 +141,37 @@ def code(units: Units, codebook: Codebook, placed: Integers | None = None) -> Co
     if placed is not None:
         found = np.where(placed >= 0, placed, found)
 
-    numbers = {subject.id: at for at, subject in enumerate(subjects)}
-    above = np.array([*(numbers.get(theme.subject, NONE) for theme in themes), NONE])  # type: ignore[arg-type]
     labels = [subject.label for subject in subjects]
     ruled = [_valid(units, each.rules, ()) or [_named(units, each.label)] for each in subjects]
     loose = _passed(units, units.subject_vectors, ruled, labels)[0]
-    on = np.where(found == NONE, loose, above[np.where(found < 0, -1, found)])
+    on = np.where(found == NONE, loose, _above(codebook)[np.where(found < 0, -1, found)])
     return Coding(units, codebook, units.owners, found, on, fits)
+
+
+def _above(codebook: Codebook) -> Integers:
+    """Each theme's subject, and then NONE."""
+    numbers: dict[object, int] = {subject.id: at for at, subject in enumerate(codebook.subjects)}
+    return np.array([*(numbers.get(theme.subject, NONE) for theme in codebook.themes), NONE])
+
+
+def with_rules(units: Units, themes: Sequence[Theme]) -> list[Theme]:
+    """Each with rules that speak for all of its texts, so that new wording changes no code."""
+    said = units.place([text for theme in themes for text in _unruled(units, theme)])
+    found = []
+    for theme in themes:
+        weights = _theme_weights(units, theme, said)
+        own = (Rule.of(each, units.reader.key, theme.examples) for each in weights)
+        found.append(replace(theme, rules=tuple(own)))
+    return found
+
+
+def theme_scores(units: Units, codebook: Codebook, rows: Integers) -> Floats:
+    """How well each of these units passes each theme's best rule."""
+    features = rules.features(units, units.theme_vectors)[rows]
+    scores = np.empty((len(features), len(codebook.themes)))
+    for at, theme in enumerate(with_rules(units, codebook.themes)):
+        scores[:, at] = (features @ np.array([rule.weights for rule in theme.rules]).T).max(axis=1)
+    return scores
 
 
 def _holding(units: Placed, some: Sequence[Rule], examples: Sequence[str]) -> list[Rule]:
@@ -153,7 +200,9 @@ def _theme_weights(units: Units, theme: Theme, said: Placed) -> list[Vectors]:
     if texts := _unruled(units, theme):
         rows, weights = np.array([said.texts.index(text) for text in texts]), units.weights
         least = weights.example_membership if theme.examples else weights.plain_membership
-        found.append(rules.from_words(said, rows, said.theme_vectors, least))
+        # As precise as a stored rule, so that storing it changes nothing.
+        plain = rules.from_words(said, rows, said.theme_vectors, least)
+        found.append(plain.astype(np.float16).astype(np.float32))
     return found
 
 

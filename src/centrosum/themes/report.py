@@ -94,7 +94,7 @@ def by_position(coding: Coding) -> Integers:
 
 def _passages(coding: Coding, rows: Integers) -> dict[int, Evidence]:
     """By the first occurrence of their sentences."""
-    occurrences = coding.units.sentences.first[coding.owners[rows]].tolist()
+    occurrences = coding.first[rows].tolist()
     found: dict[int, Evidence] = {}
     for occurrence, row in zip(occurrences, rows.tolist(), strict=True):
         if occurrence not in found:
@@ -105,7 +105,7 @@ def _passages(coding: Coding, rows: Integers) -> dict[int, Evidence]:
 def _evidence(coding: Coding, rows: Integers) -> tuple[Evidence, ...]:
     """The best units, no two from one record."""
     sentences, rows = coding.units.sentences, rows[: 20 * _EVIDENCE]
-    records = sentences.records[sentences.first[coding.owners[rows]]]
+    records = sentences.records[coding.first[rows]]
     firsts = np.sort(np.unique(records, return_index=True)[1])[:_EVIDENCE]
     return tuple(_passages(coding, rows[firsts]).values())
 
