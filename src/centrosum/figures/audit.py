@@ -1,18 +1,76 @@
-"""A theme's true share, from a coding and a random sample that a person checked."""
+"""A theme's true share, from a coding and a random sample that a person checked.
+
+The coding sorts the records into bands: in the theme, nearly in it, and far from it. Each band's
+unchecked records are taken to be like its checked ones. That is prediction-powered inference with
+a weight for each band, and its interval comes from beta distributions, which suit rare themes.
+"""
 
 import numpy as np
 
 from centrosum.arrays import Flags, Floats, Integers
 from centrosum.summary import Audit
 
+CODED, NEAR, FAR = range(3)
+PRIORS = ((0.5, 0.5), (0.25, 0.75), (0.25, 0.75))
+"""Members and others that each band is taken to have shown before any check."""
+LEAST_NEAR = 0.1
+"""As many records are near as are coded, but at least this share."""
+_TAIL = 0.025
 
-def audit(is_coded: Flags, sample: Integers, truth: Flags, weights: Floats | None) -> Audit:
-    share = float(is_coded.mean() + truth.mean() - is_coded[sample].mean())
-    error = 1.96 * float(np.std(truth * 1.0 - is_coded[sample])) / len(sample) ** 0.5
-    hits = int((truth & is_coded[sample]).sum())
-    precision, recall = (
-        hits / n if n else None for n in (int(is_coded[sample].sum()), int(truth.sum()))
-    )
+
+def bands(is_coded: Flags, scores: Floats) -> Integers:
+    others = scores[~is_coded]
+    near = min(max(int(is_coded.sum()), int(LEAST_NEAR * len(scores))), len(others) - 1)
+    least = -np.partition(-others, near)[near] if len(others) else 0
+    return np.where(is_coded, CODED, np.where(scores > least, NEAR, FAR))
+
+
+def audit(
+    banded: Integers, weights: Floats, is_member: Flags, is_sampled: Flags, is_chosen: Flags
+) -> Audit:
+    """`is_member` is known for the sampled records and the chosen ones.
+
+    A chosen record counts for itself alone: it says nothing of any other, or of the coder.
+    """
+    is_known, total = is_sampled | is_chosen, weights.sum()
+    counted = weights[is_known & is_member].sum()
+    unknown, rates, means, variances, members = np.zeros((5, len(PRIORS)))
+    for band, (yes, no) in enumerate(PRIORS):
+        is_in = banded == band
+        seen, rest = weights[is_in & is_sampled], weights[is_in & ~is_known]
+        found = weights[is_in & is_sampled & is_member].sum()
+        rates[band], size = found / seen.sum() if seen.any() else band == CODED, _effective(seen)
+        unknown[band], members[band] = rest.sum(), found + rest.sum() * rates[band]
+        evidence = size + yes + no
+        means[band] = mean = (rates[band] * size + yes) / evidence
+        # The doubt about the band's rate, and the chance by which its few records differ from that.
+        spread = (rest.sum() ** 2 + evidence * (rest**2).sum()) / (evidence + 1)
+        variances[band] = mean * (1 - mean) * spread
+    likeliest = unknown @ rates
+    low, high = _interval(unknown @ means, variances.sum(), unknown.sum())
+    added = np.array([likeliest, min(low, likeliest), max(high, likeliest)])
+    share, low, high = ((counted + added) / (total or 1)).clip(0, 1).tolist()
+    has_coded, has_members = ((is_sampled & each).any() for each in (banded == CODED, is_member))
     return Audit(
-        share, max(share - error, 0), min(share + error, 1), len(sample), precision, recall
+        share,
+        low,
+        high,
+        int(is_sampled.sum()),
+        float(rates[CODED]) if has_coded else None,
+        float(members[CODED] / members.sum()) if has_members and members.any() else None,
     )
+
+
+def _effective(weights: Floats) -> float:
+    return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
+
+
+def _interval(mean: float, variance: float, most: float) -> tuple[float, float]:
+    """That of a beta distribution from 0 to `most` with these moments."""
+    from scipy.special import betaincinv
+
+    if not variance:
+        return mean, mean
+    size = max(mean * (most - mean) / variance - 1, 1e-3)
+    low, high = betaincinv(size * mean / most, size * (1 - mean / most), [_TAIL, 1 - _TAIL])
+    return most * float(low), most * float(high)

@@ -15,11 +15,12 @@ from centrosum.figures.table import Asked
 from centrosum.figures.timeline import Timeline
 from centrosum.readers.columns import cell_text
 from centrosum.study.edits import Edit
+from centrosum.study.kept import Kept
 from centrosum.themes.codebook import Codebook, Rule, Subject, Theme
 
 _VALUES = {
     kind.__name__: kind
-    for kind in (Codebook, Theme, Subject, Rule, Strata, Timeline, Asked, *get_args(Edit))
+    for kind in (Codebook, Theme, Subject, Rule, Strata, Timeline, Asked, Kept, *get_args(Edit))
 }
 """Their names, and those of their fields, are part of the file's format."""
 _SPELLED: dict[str, Any] = {

@@ -40,6 +40,14 @@ class Database:
             raise damaged(self.path, f"its part '{name}' is missing or has changed")
         return b"".join(data for _, data in pieces)
 
+    def mark(self, study: int, *names: str) -> int:
+        """It changes when one of these parts does."""
+        query = "SELECT crc FROM parts WHERE study = ? AND name = ? ORDER BY piece"
+        return hash(tuple(tuple(self.connection.execute(query, (study, name))) for name in names))
+
+    def clear(self) -> None:
+        self.connection.execute("DELETE FROM parts")
+
     def write(self, study: int, parts: Mapping[str, bytes]) -> None:
         for name, data in parts.items():
             self.connection.execute("DELETE FROM parts WHERE study = ? AND name = ?", (study, name))
@@ -70,7 +78,7 @@ def opened(path: Path, writes: bool = False) -> Iterator[Database]:
 def created(path: Path) -> Iterator[Database]:
     """It holds all of the user's rows, so only its owner may read it."""
     path.touch(0o600)
-    with _transaction(path, True, journal="OFF") as connection:
+    with _transaction(path, True, is_new=True) as connection:
         connection.execute(f"PRAGMA application_id = {_APPLICATION}")
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.execute(_SCHEMA)
@@ -78,13 +86,15 @@ def created(path: Path) -> Iterator[Database]:
 
 
 @contextmanager
-def _transaction(path: Path, writes: bool, journal: str = "") -> Iterator[sqlite3.Connection]:
+def _transaction(path: Path, writes: bool, is_new: bool = False) -> Iterator[sqlite3.Connection]:
     address = f"{path.absolute().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA synchronous = EXTRA")
-            if journal:
-                db.execute(f"PRAGMA journal_mode = {journal}")
+            db.execute("PRAGMA secure_delete = ON")
+            if is_new:
+                db.execute("PRAGMA journal_mode = OFF")
+                db.execute("PRAGMA auto_vacuum = FULL")
             db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield db
             db.execute("COMMIT")

@@ -1,6 +1,5 @@
 """A study as the named parts of its file. Only the state changes with an edit."""
 
-import hashlib
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,9 @@ from centrosum.figures.count import Records
 from centrosum.figures.table import Table
 from centrosum.model.reader import Reading, unit_texts
 from centrosum.model.settings import ModelSettings
-from centrosum.study import codec
+from centrosum.study import codec, refit
+from centrosum.study.bundle import Bundle, Unstudied
+from centrosum.study.kept import Kept
 from centrosum.study.study import Study
 from centrosum.text.document import Document
 from centrosum.text.record import Record
@@ -23,47 +24,40 @@ from centrosum.themes.units import Units
 from centrosum.themes.weights import Weights
 
 HEAD, RECORDS, VECTORS, STATE = "head", "records", "vectors", "state"
-_OF_STUDY = ("genre", "group", "notes", "proposed", "lists_by_size", "placed", "matched")
+OTHERS = "others"
+"""Kept with the first study, for the whole file."""
+REFITTED = "another model made this study: its codes stand until an edit recodes it"
+_OF_STUDY = ("genre", "group", "proposed", "lists_by_size", "placed", "matched", "with_map")
 _OF_SENTENCES = ("rows", "documents", "positions", "records", "spans")
 
 
-def fixed_parts(study: Study) -> dict[str, bytes]:
-    units, table, settings = study.units, study.records.table, study.settings
+def to_parts(study: Study) -> dict[str, bytes]:
+    units, records, settings = study.units, study.records, study.settings
     assert settings is not None
-    headers: dict[tuple[tuple[str, ...], ...], int] = {}
-    rows = []
-    for each in table.documents:
-        row = each.record
-        header = row and headers.setdefault((row.names, row.questions), len(headers))
-        place = (each.source, each.row, each.group, each.prose, each.pages, each.turns)
-        rows.append((each.text, *place, each.sheet_row, header, row and row.cells))
-    columns = {f.name: getattr(table, f.name) for f in fields(table)}
-    del columns["documents"], columns["frame"]
-    records = {
-        "headers": tuple(headers),
-        "documents": tuple(rows),
-        "table": columns,
-        "counted": (study.records.documents, study.records.spans, study.records.sentence_count),
-        "sentences": tuple(units.sentences.texts),
-    }
-    arrays = {f"sentences.{name}": getattr(units.sentences, name) for name in _OF_SENTENCES}
-    arrays |= {name: array for name, array in vars(units.reading).items() if array is not None}
-    parts = {
-        RECORDS: codec.dumps(records),
-        VECTORS: safetensors.numpy.save({n: np.ascontiguousarray(a) for n, a in arrays.items()}),
-    }
     head = {name: getattr(study, name) for name in _OF_STUDY} | {
         "name": study.name,
-        "origin": study.origin,
-        "with_map": study.with_map,
+        "notes": tuple(note for note in study.notes if note != REFITTED),
         "space": units.reader.key,
         "encoder": _encoder_name(settings.encoder),
         "checkpoint": settings.checkpoint and str(settings.checkpoint.absolute()),
         "model": (settings.writes, settings.english, settings.beam, settings.for_selector),
         "weights": tuple((f.name, getattr(units.weights, f.name)) for f in fields(Weights)),
-        "digest": hashlib.sha256(parts[RECORDS]).hexdigest(),
     }
-    return {HEAD: codec.dumps(head), **parts}
+    saved = {
+        "table": _plain_table(records.table),
+        "counted": (records.documents, records.spans, records.sentence_count),
+        "sentences": tuple(units.sentences.texts),
+        "origin": study.origin,
+        "codes": Kept.of(study.after(0).automatic),
+    }
+    arrays = {f"sentences.{name}": getattr(units.sentences, name) for name in _OF_SENTENCES}
+    arrays |= {name: array for name, array in vars(units.reading).items() if array is not None}
+    return {
+        HEAD: codec.dumps(head),
+        RECORDS: codec.dumps(saved),
+        VECTORS: safetensors.numpy.save({n: np.ascontiguousarray(a) for n, a in arrays.items()}),
+        STATE: state_part(study),
+    }
 
 
 def _encoder_name(encoder: str | Encoder | None) -> str | None:
@@ -73,12 +67,14 @@ def _encoder_name(encoder: str | Encoder | None) -> str | None:
 
 
 def state_part(study: Study) -> bytes:
-    return codec.dumps({"edits": study.edits, "codebook": study.codebook})
+    codes = Kept.of(study.automatic)
+    return codec.dumps({"edits": study.edits, "codebook": study.codebook, "codes": codes})
 
 
 def with_state(study: Study, state: bytes) -> Study:
     found = codec.loads(state)
-    return replace(study, codebook=found["codebook"], edits=found["edits"], unedited=study.origin)
+    log, kept = found["edits"], replace(found["codes"], after=found["edits"])
+    return replace(study, codebook=found["codebook"], edits=log, kept=kept, unedited=study.origin)
 
 
 def from_parts(parts: dict[str, bytes], encoder: str | Encoder | None) -> Study:
@@ -88,29 +84,67 @@ def from_parts(parts: dict[str, bytes], encoder: str | Encoder | None) -> Study:
     settings = ModelSettings(
         encoder or head["encoder"], checkpoint, writes, english, beam, False, selects
     )
-    try:
-        reader = replace(settings, writes=False).open_once().reader
-    except InputError as error:
-        raise InputError(f"this study needs the model that made it: {error}") from None
-    documents = [_document(row, saved["headers"]) for row in saved["documents"]]
-    arrays = safetensors.numpy.load(parts[VECTORS])
-    places = (arrays.pop(f"sentences.{name}") for name in _OF_SENTENCES)
-    sentences, reading = Sentences(documents, list(saved["sentences"]), *places), Reading(**arrays)
-    known = {f.name for f in fields(Weights)}
+    reader = replace(settings, writes=False).open_once().reader
+    table, arrays = _table(saved["table"]), safetensors.numpy.load(parts[VECTORS])
+    places = [arrays.pop(f"sentences.{name}") for name in _OF_SENTENCES]
+    sentences = Sentences(table.documents, list(saved["sentences"]), *places)
+    reading, is_same_model = Reading(**arrays), reader.key == head["space"]
+    # The numbers were tuned for the model, and go with it.
+    known = {f.name for f in fields(Weights) if is_same_model}
     weights = Weights(**{name: value for name, value in head["weights"] if name in known})
     texts = unit_texts(reading, sentences.texts)
     study = Study(
-        Records(Table(documents, **saved["table"]), *saved["counted"]),
+        Records(table, *saved["counted"]),
         Units(texts, reading, reader, weights, sentences, len(sentences.texts)),
-        head["origin"],
-        **{name: head[name] for name in _OF_STUDY},
-        with_map=head["with_map"],
+        saved["origin"],
+        **{name: head[name] for name in (*_OF_STUDY, "notes")},
         settings=settings,
     )
-    return with_state(study, parts[STATE])
+    study = with_state(study, parts[STATE])
+    return study if is_same_model else _refitted(study, saved["codes"])
 
 
-def _document(row: tuple[Any, ...], headers: Any) -> Document:
-    text, source, number, group, prose, pages, turns, sheet_row, header, cells = row
-    record = None if header is None else Record(headers[header][0], cells, headers[header][1])
-    return Document(text, source, number, group, prose, record, pages, turns, sheet_row)
+def _refitted(study: Study, first_codes: Kept) -> Study:
+    assert study.kept is not None
+    units = refit.read_again(study.units)
+    log = tuple(refit.refitted_edit(units, edit) for edit in study.edits)
+    return replace(
+        study,
+        units=units,
+        codebook=refit.refitted(units, study.codebook, study.kept),
+        unedited=refit.refitted(units, study.origin, first_codes),
+        edits=log,
+        kept=replace(study.kept, after=log),
+        notes=(*study.notes, REFITTED),
+    )
+
+
+def others_part(bundle: Bundle) -> bytes:
+    others = tuple((each.name, _plain_table(each.table), each.cause) for each in bundle.others)
+    return codec.dumps({"others": others, "with_source": bundle.with_source})
+
+
+def as_bundle(studies: list[Study], part: bytes) -> Bundle:
+    found = codec.loads(part)
+    others = (Unstudied(name, _table(table), cause) for name, table, cause in found["others"])
+    return Bundle(tuple(studies), tuple(others), found["with_source"])
+
+
+def _plain_table(table: Table) -> dict[str, Any]:
+    headers: dict[tuple[tuple[str, ...], ...], int] = {}
+    rows = []
+    for each in table.documents:
+        row = each.record
+        header = row and headers.setdefault((row.names, row.questions), len(headers))
+        place = (each.source, each.row, each.group, each.prose, each.pages, each.turns)
+        rows.append((each.text, *place, each.sheet_row, header, row and row.cells))
+    found = {f.name: getattr(table, f.name) for f in fields(table) if f.name != "frame"}
+    return found | {"documents": tuple(rows), "headers": tuple(headers)}
+
+
+def _table(plain: dict[str, Any]) -> Table:
+    headers, documents = plain.pop("headers"), []
+    for text, source, row, group, prose, pages, turns, shown, header, cells in plain["documents"]:
+        record = None if header is None else Record(headers[header][0], cells, headers[header][1])
+        documents.append(Document(text, source, row, group, prose, record, pages, turns, shown))
+    return Table(**plain | {"documents": documents})

@@ -2,35 +2,62 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 
-from centrosum.arrays import Floats
-from centrosum.figures.audit import audit
-from centrosum.study.edits import Answer
+from centrosum.arrays import Floats, Integers
+from centrosum.errors import InputError
+from centrosum.figures.audit import audit, bands
+from centrosum.study.edits import Answer, Check, Edit
 from centrosum.summary import SummarySentence
-from centrosum.themes.coding import Coding
+from centrosum.themes.coding import Coding, theme_scores
 
 
 def draw(rows: Sequence[int], answered: Set[int], count: int, seed: int) -> list[int]:
     """A seed fixes one order of all rows, so a second draw goes on where the first has ended."""
-    order = np.random.default_rng(abs(seed)).permutation(rows).tolist()
+    if not isinstance(seed, Integral) or seed < 0:
+        raise InputError(f"seed must be a whole number from 0 up, not {seed!r}")
+    order = np.random.default_rng(seed).permutation(rows).tolist()
     return [row for row in order if row not in answered][:count]
 
 
 def audited(
     themes: list[SummarySentence], automatic: Coding, answers: Mapping[int, Answer], weights: Floats
 ) -> list[SummarySentence]:
-    """In the codebook's order. `answers` are by record."""
+    """In the codebook's order. `answers` are by record, and play no part in `automatic`."""
+    if not any(answer.is_sampled for answer in answers.values()):
+        return themes
     found = []
-    for at, theme in enumerate(themes):
-        sample = [r for r, a in answers.items() if a.is_sampled and theme.id not in a.unasked]
-        is_coded = np.zeros(len(weights), bool)
-        is_coded[automatic.pairs[0][automatic.pairs[1] == at]] = True
-        truth = np.array([theme.id in answers[r].themes for r in sample])
-        found.append(
-            replace(theme, audit=audit(is_coded, np.array(sample), truth, weights))
-            if sample
-            else theme
-        )
+    for theme, banded in zip(themes, theme_bands(automatic, len(weights)), strict=True):
+        is_member, is_sampled, is_chosen = np.zeros((3, len(weights)), bool)
+        for record, answer in answers.items():
+            if theme.id not in answer.unasked:
+                (is_sampled if answer.is_sampled else is_chosen)[record] = True
+                is_member[record] = theme.id in answer.themes
+        if is_sampled.any():
+            theme = replace(theme, audit=audit(banded, weights, is_member, is_sampled, is_chosen))
+        found.append(theme)
     return found
+
+
+def theme_bands(coding: Coding, record_count: int) -> list[Integers]:
+    """For each theme, each record's band."""
+    units, records = coding.units.occurrences
+    scores = theme_scores(coding.units, coding.codebook)[units]
+    found = []
+    for at, own in enumerate(scores.T):
+        best, is_coded = np.full(record_count, -np.inf), np.zeros(record_count, bool)
+        np.maximum.at(best, records, np.ascontiguousarray(own))
+        is_coded[coding.pairs[0][coding.pairs[1] == at]] = True
+        found.append(bands(is_coded, best))
+    return found
+
+
+def notes(log: Sequence[Edit], answers: Mapping[int, Answer]) -> list[str]:
+    checked = {row for edit in log if isinstance(edit, Check) for row, _ in edit.codes}
+    chosen = sum(not answers[row].is_sampled for row in checked)
+    return [
+        f"the audit leaves out {chosen:,} checked rows that were corrected first; "
+        "if they were drawn at random, undo that and check them again"
+    ] * bool(chosen)

@@ -2,15 +2,17 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from centrosum.encoders.base import Encoder
-from centrosum.errors import CentrosumError, InputError, first_line
+from centrosum.errors import InputError, first_line
+from centrosum.output.target import check_target, is_device
 from centrosum.study import codec, database, parts
+from centrosum.study.bundle import Bundle
 from centrosum.study.database import Database
-from centrosum.study.parts import HEAD, RECORDS, STATE, VECTORS
+from centrosum.study.parts import HEAD, OTHERS, RECORDS, STATE, VECTORS
 from centrosum.study.study import Study
 from centrosum.system.files import atomic_path
 
@@ -26,7 +28,7 @@ class Store:
     ) -> None:
         self.path, self._group, self._encoder = Path(path), group, encoder
         self._lock = threading.Lock()
-        self._number, self._head, self._state = 0, b"", b""
+        self._number, self._marks = 0, (0, 0)
         self._study: Study | None = None
         self.current()
 
@@ -40,21 +42,32 @@ class Store:
         with self._lock:
             with database.opened(self.path, writes=True) as file:
                 study = change(self._refreshed(file))
-                state = parts.state_part(study)
-                file.write(self._number, {STATE: state})
-            self._study, self._state = study, state
-            study.memory.states.add(hash(state))
+                is_refitted = self._is_refitted(file)
+                changed = parts.to_parts(study) if is_refitted else {STATE: parts.state_part(study)}
+                file.write(self._number, changed)
+                marks = _marks(file, self._number)
+            self._study, self._marks = study, marks
+            study.memory.states.add(marks)
             return study
 
     def _refreshed(self, file: Database) -> Study:
         number = _number(file, self._group)
-        head, state = file.read(number, HEAD), file.read(number, STATE)
-        if self._study is None or head != self._head:
+        marks = _marks(file, number)
+        is_edited = marks != self._marks
+        is_another = marks[0] != self._marks[0]
+        if not self._study or is_another or (is_edited and self._is_refitted(file)):
             self._study = _read(file, number, self._encoder)
-        elif state != self._state:
-            self._study = parts.with_state(self._study, state)
-        self._number, self._head, self._state = number, head, state
+        elif is_edited:
+            with _understood(file):
+                self._study = parts.with_state(self._study, file.read(number, STATE))
+        self._number, self._marks = number, marks
+        self._study.memory.states.add(marks)
         return self._study
+
+    def _is_refitted(self, file: Database) -> bool:
+        """Whether the file still holds another model's vectors and rules."""
+        space = codec.loads(file.read(self._number, HEAD))["space"]
+        return bool(self._study and self._study.units.reader.key != space)
 
 
 def groups_in(path: str | os.PathLike[str]) -> list[str | None]:
@@ -63,50 +76,77 @@ def groups_in(path: str | os.PathLike[str]) -> list[str | None]:
         return _groups(file)
 
 
-def open_studies(path: Path, encoder: str | Encoder | None = None) -> list[Study]:
+def open_bundle(path: Path, encoder: str | Encoder | None = None) -> Bundle:
     with database.opened(path) as file:
-        return [_read(file, number, encoder) for number in range(file.count())]
+        studies = [_read(file, number, encoder) for number in range(file.count())]
+        with _understood(file):
+            return parts.as_bundle(studies, file.read(0, OTHERS))
 
 
-def save_studies(path: Path, studies: Sequence[Study]) -> None:
-    """Back into the file that they came from, or else as a new one."""
-    target = path.resolve() if path.is_symlink() else path
-    fixed, states = [*map(parts.fixed_parts, studies)], [*map(parts.state_part, studies)]
-    is_saved = False
-    if _exists(target):
-        with database.opened(target, writes=True) as file:
-            heads = {file.read(number, HEAD): number for number in range(file.count())}
-            numbers = [heads.get(each[HEAD], -1) for each in fixed]
-            is_saved = -1 not in numbers
-            seen = {state for study in studies for state in study.memory.states}
-            _require_no_edits(file, numbers if is_saved else [*heads.values()], seen)
-            for number, state in zip(numbers, states, strict=True) if is_saved else ():
-                file.write(number, {STATE: state})
-    if not is_saved:
-        with atomic_path(target) as draft, database.created(draft) as file:
-            for number, (each, state) in enumerate(zip(fixed, states, strict=True)):
-                file.write(number, each | {STATE: state})
-    for study, state in zip(studies, states, strict=True):
-        study.memory.states.add(hash(state))
+def save_study(path: Path, study: Study) -> None:
+    """One that came from this file takes its place there, beside any other groups."""
+    if _exists(path):
+        with database.opened(path, writes=True) as file:
+            for number, name in enumerate(_groups(file)):
+                if name == study.name and _marks(file, number)[0] in dict(study.memory.states):
+                    _require_no_edits(file, [number], [study])
+                    _write(file, number, study)
+                    return
+    save_bundle(path, Bundle((study,)))
+
+
+def save_bundle(path: Path, bundle: Bundle) -> None:
+    """In the place of all that the file held."""
+    sources = {document.source for _, table in bundle.groups for document in table.documents}
+    check_target(path, (Path(source) for source in sources if source), "saving")
+    with _emptied(path, bundle) as file:
+        file.write(0, {OTHERS: parts.others_part(bundle)})
+        for number, study in enumerate(bundle.studies):
+            _write(file, number, study)
 
 
 def check_replaceable(path: Path) -> None:
     """Before the work of making a new study starts."""
     if _exists(path):
         with database.opened(path) as file:
-            _require_no_edits(file, range(file.count()), set())
+            _require_no_edits(file, range(file.count()), [])
+
+
+@contextmanager
+def _emptied(path: Path, bundle: Bundle) -> Iterator[Database]:
+    """A study is replaced within its file, under the lock that every editor waits for."""
+    if not _exists(path):
+        with atomic_path(path.resolve()) as draft, database.created(draft) as file:
+            yield file
+        return
+    with database.opened(path, writes=True) as file:
+        _require_no_edits(file, range(file.count()), bundle.studies)
+        file.clear()
+        yield file
+
+
+def _write(file: Database, number: int, study: Study) -> None:
+    file.write(number, parts.to_parts(study))
+    study.memory.states.add(_marks(file, number))
+
+
+def _marks(file: Database, number: int) -> tuple[int, int]:
+    """Of what no edit changes, and of the state."""
+    return file.mark(number, HEAD, RECORDS, VECTORS), file.mark(number, STATE)
 
 
 def _exists(path: Path) -> bool:
-    if path.is_dir():
-        raise InputError(f"{path}: is a folder; a study needs a file's name")
+    if is_device(path):
+        raise InputError(f"{path}: a study needs a file, not a folder, a pipe or a device")
     return path.is_file() and path.stat().st_size > 0
 
 
-def _require_no_edits(file: Database, numbers: Sequence[int], seen: set[int]) -> None:
-    for state in (file.read(number, STATE) for number in numbers):
+def _require_no_edits(file: Database, numbers: Iterable[int], studies: Iterable[Study]) -> None:
+    """But for those that these studies have seen."""
+    seen = {marks for study in studies for marks in study.memory.states}
+    for number in numbers:
         with _understood(file):
-            if hash(state) not in seen and codec.loads(state)["edits"]:
+            if _marks(file, number) not in seen and codec.loads(file.read(number, STATE))["edits"]:
                 raise InputError(
                     f"{file.path}: holds edits that would be lost; "
                     "open it and edit that, or save under another name"
@@ -130,8 +170,11 @@ def _number(file: Database, group: str | None) -> int:
 def _read(file: Database, number: int, encoder: str | Encoder | None) -> Study:
     found = {name: file.read(number, name) for name in (HEAD, RECORDS, VECTORS, STATE)}
     with _understood(file):
-        study = parts.from_parts(found, encoder)
-    study.memory.states.add(hash(found[STATE]))
+        try:
+            study = parts.from_parts(found, encoder)
+        except InputError as error:
+            raise InputError(f"{file.path}: needs the model that made it; {error}") from None
+    study.memory.states.add(_marks(file, number))
     return study
 
 
@@ -139,7 +182,7 @@ def _read(file: Database, number: int, encoder: str | Encoder | None) -> Study:
 def _understood(file: Database) -> Iterator[None]:
     try:
         yield
-    except CentrosumError:
+    except InputError:
         raise
-    except (ValueError, TypeError, KeyError, IndexError) as error:
+    except (ValueError, TypeError, KeyError, IndexError, AttributeError) as error:
         raise database.damaged(file.path, first_line(error, 80)) from None

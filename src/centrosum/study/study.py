@@ -18,6 +18,7 @@ from centrosum.options import require_count
 from centrosum.study import edits, learning, reshape, sample
 from centrosum.study.answered import with_answers
 from centrosum.study.edits import Answer, Edit
+from centrosum.study.kept import Kept
 from centrosum.study.rows import Rows, theme_ids, theme_named
 from centrosum.study.view import RecordView, view
 from centrosum.summary import Genre, Summary, SummarySentence, ThemeId, joined_name
@@ -37,7 +38,7 @@ class Memory:
 
     drawn: set[int] = field(default_factory=set)
     """Rows that `draw` gave."""
-    states: set[int] = field(default_factory=set)
+    states: set[tuple[int, int]] = field(default_factory=set)
     """States of its file. Saving over any other could lose someone's edits."""
 
 
@@ -69,6 +70,9 @@ class Study:
     settings: ModelSettings | None = None
     edits: tuple[Edit, ...] = ()
     unedited: Codebook | None = None
+    kept: Kept | None = None
+    numbering: Rows | None = None
+    """Where a filter has left out some of the rows."""
     memory: Memory = field(default_factory=Memory)
 
     def rename(self, theme: ThemeId, text: str) -> "Study":
@@ -130,13 +134,17 @@ class Study:
         """As it was before the last edit."""
         if not self.edits:
             raise InputError("there is no edit to undo")
-        return self._replayed(self.edits[:-1])
+        return self.after(len(self.edits) - 1)
+
+    def after(self, count: int) -> "Study":
+        """As it was after its first `count` edits."""
+        return self if count >= len(self.edits) else self._replayed(self.edits[:count])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        from centrosum.study.store import save_studies
+        from centrosum.study.store import save_study
 
         self._require_exact()
-        save_studies(Path(path), [self])
+        save_study(Path(path), self)
 
     @staticmethod
     def open(
@@ -173,7 +181,7 @@ class Study:
 
     @cached_property
     def rows(self) -> Rows:
-        return Rows.of(self.records)
+        return self.numbering or Rows.of(self.records)
 
     @cached_property
     def answers(self) -> Mapping[int, Answer]:
@@ -219,15 +227,20 @@ class Study:
         with single_threaded_blas():
             coding = code(self.units, self.codebook, placed)
         if not self.units.is_sample:
-            return coding, ()
+            return self.kept.over(coding, self.edits) if self.kept else coding, ()
         coding, note = extend(coding, self.progress or (lambda done, total: None))
         return coding, (note,)
+
+    @property
+    def automatic(self) -> Coding:
+        """By the codebook alone, also for the rows that a person answered for."""
+        return self._coded[0]
 
     @cached_property
     def coding(self) -> Coding:
         places = {theme.id: at for at, theme in enumerate(self.codebook.themes)}
         wanted = {r: [places[name] for name in each.themes] for r, each in self._answers.items()}
-        return with_answers(self._coded[0], wanted)
+        return with_answers(self.automatic, wanted)
 
     @cached_property
     def summary(self) -> Summary:
@@ -240,7 +253,7 @@ class Study:
             report.by_size(coding) if self.lists_by_size else np.arange(len(self.codebook.themes))
         )
         themes = records.measured(report.report_themes(coding, sided, self.with_map), coding.pairs)
-        themes = sample.audited(themes, self._coded[0], self._answers, records.weights)
+        themes = sample.audited(themes, self.automatic, self._answers, records.weights)
         subjects = records.measured(report.report_subjects(coding, sided), coding.subject_pairs)
         non_answers, nothing_answers = coding.non_answers
         coded_records = distinct(coding.pairs[0])
@@ -254,6 +267,7 @@ class Study:
                 *self.notes,
                 *self._coded[1],
                 *report.pasted_notes(coding),
+                *sample.notes(self.edits, self.answers),
             ),
             points=report.map_points(coding, order) if self.with_map else (),
             input_documents=len(records),

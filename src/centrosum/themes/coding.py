@@ -165,13 +165,14 @@ def with_rules(units: Units, themes: Sequence[Theme]) -> list[Theme]:
     return found
 
 
-def theme_scores(units: Units, codebook: Codebook, rows: Integers) -> Floats:
+def theme_scores(units: Units, codebook: Codebook, rows: Integers | slice = slice(None)) -> Floats:
     """How well each of these units passes each theme's best rule."""
     features = rules.features(units, units.theme_vectors)[rows]
-    scores = np.empty((len(features), len(codebook.themes)))
-    for at, theme in enumerate(with_rules(units, codebook.themes)):
-        scores[:, at] = (features @ np.array([rule.weights for rule in theme.rules]).T).max(axis=1)
-    return scores
+    if not (themes := with_rules(units, codebook.themes)):
+        return np.zeros((len(features), 0))
+    scores = features @ np.array([rule.weights for theme in themes for rule in theme.rules]).T
+    starts = np.cumsum([0, *(len(theme.rules) for theme in themes[:-1])])
+    return np.maximum.reduceat(scores, starts, axis=1)
 
 
 def _holding(units: Placed, some: Sequence[Rule], examples: Sequence[str]) -> list[Rule]:

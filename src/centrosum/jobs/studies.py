@@ -1,0 +1,53 @@
+"""A job that keeps its studies in a file, or starts from one."""
+
+import logging
+import secrets
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from centrosum.errors import InputError
+from centrosum.jobs.job import Job
+from centrosum.jobs.products import Group
+from centrosum.study.bundle import Bundle, Unstudied
+from centrosum.study.store import save_bundle
+from centrosum.summarizer import Summarizer
+from centrosum.summary import Summary
+
+logger = logging.getLogger("centrosum")
+
+
+@dataclass
+class StudyJob(Job):
+    """It reports `bundle`, or else makes one and saves it at `path`."""
+
+    bundle: Bundle | None = None
+    path: Path | None = None
+
+    def _results(self, groups: Sequence[Group]) -> Generator[Summary | InputError, None, None]:
+        bundle = self.bundle or self._made()
+        studies = {study.name: study for study in bundle.studies}
+        causes = {each.name: each.cause for each in bundle.others}
+        for name, _ in groups:
+            if name in studies:
+                yield replace(studies[name], with_map=self.products.form == "html").summary
+            else:
+                yield InputError(causes[name])
+
+    def _made(self) -> Bundle:
+        summarizer = Summarizer(**self.method, progress=self.progress.stage)
+        studies, others = [], []
+        for name, table in self._all_groups:
+            try:
+                request = {**self.request, "exact": True}
+                studies.append(summarizer.study(table, group=name, **request))
+            except InputError as error:
+                others.append(Unstudied(name, table, str(error)))
+        bundle = Bundle(tuple(studies), tuple(others), self.products.with_source)
+        if studies and self.path:
+            save_bundle(self.path, bundle)
+        return bundle
+
+    def _identity(self) -> str:
+        """No earlier run's summaries are these studies', so none is resumed."""
+        return secrets.token_hex(12)
