@@ -16,13 +16,19 @@ def theme_frame(summary: "Summary", new: bool) -> Any:
     frame = pd.DataFrame(rows, columns=columns)
     if summary.group is not None:
         frame.insert(0, "group", summary.group, allow_duplicates=True)
+    if summary.question is not None:
+        frame.insert(0, "question", summary.question, allow_duplicates=True)
     return frame
 
 
 def as_html(summary: "Summary") -> str:
     total = f"{summary.input_documents:,} records, {summary.uncoded_documents:,} in no theme"
-    changes = summary.comparison.changes if summary.comparison else ()
-    lines = [total if summary.group is None else f"{summary.group}: {total}"]
+    changes = summary.comparison.all_changes if summary.comparison else ()
+    if summary.nps is not None:
+        total += f"; NPS {summary.nps:z.0f}"
+    if summary.weight_column is not None:
+        total += f"; shares and means weighted by {summary.weight_column}"
+    lines = [total if summary.name is None else f"{summary.name}: {total}"]
     parts = [_tag("p", line) for line in (*lines, *(change.text for change in changes))]
     if subjects := ", ".join(f"{each.label} ({each.documents:,})" for each in summary.subjects):
         parts.append(_tag("p", f"Subjects: {subjects}"))
@@ -36,18 +42,20 @@ def as_html(summary: "Summary") -> str:
 
 def _table(summary: "Summary", new: bool) -> tuple[list[str], list[list[object]]]:
     is_rated = summary.rating is not None
+    means = ["impact"] * is_rated + ["nps"] * (summary.nps is not None)
     has_subjects = bool(summary.subjects)
     values = [each.value for each in summary.comparison.values] if summary.comparison else []
     rows: list[list[Any]] = [
         [theme.id, theme.label, theme.text, theme.sentiment, theme.documents]
-        + [theme.documents / max(summary.input_documents, 1)]
+        + [summary.share_of(theme)]
         + [theme.rating] * is_rated
         + [part.share for part in theme.comparison]
         + [subject.label if (subject := summary.subject_of(theme)) else None] * has_subjects
+        + [getattr(theme, name) for name in means]
         for theme in (summary.new_themes if new else summary.sentences)
     ]
     shares = (f"share {value}" for value in values)
-    return [*_COLUMNS, *["rating"] * is_rated, *shares, *["subject"] * has_subjects], rows
+    return [*_COLUMNS, *["rating"] * is_rated, *shares, *["subject"] * has_subjects, *means], rows
 
 
 def _html_table(summary: "Summary", new: bool) -> str:
@@ -55,7 +63,9 @@ def _html_table(summary: "Summary", new: bool) -> str:
 
     def cell(column: str, value: object) -> str:
         if isinstance(value, float):
-            return _tag("td", f"{value:.2f}" if column == "rating" else f"{value:.1%}")
+            return _tag(
+                "td", f"{value:.2f}" if column in ("rating", "impact", "nps") else f"{value:.1%}"
+            )
         return _tag("td", "" if value is None else str(value), is_left=isinstance(value, str))
 
     head = "".join(_tag("th", name, is_left=name in _COLUMNS[1:4]) for name in columns)

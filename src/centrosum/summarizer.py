@@ -15,6 +15,7 @@ from centrosum.encoders.base import Encoder
 from centrosum.errors import InputError
 from centrosum.figures.coded import Coded, Codes
 from centrosum.figures.count import Records
+from centrosum.figures.questions import name_of, question_groups, questions
 from centrosum.figures.table import Asked, Table
 from centrosum.model.folder import Models
 from centrosum.model.settings import ModelSettings
@@ -120,6 +121,7 @@ class Summarizer:
         weight_column: str | None = None,
         nps: bool = False,
         rating_map: str | Mapping[str, float] | None = None,
+        indicators: bool = False,
     ) -> Summary:
         """Summarize all of `documents` together.
 
@@ -144,6 +146,7 @@ class Summarizer:
             weight_column: The column by which shares, ratings and tests are weighted.
             nps: Also give the Net Promoter Score of `rating_column`, which runs from 0 to 10.
             rating_map: The numbers of worded ratings: a dict, or "Poor=1,Fair=2,Good=3".
+            indicators: Give the coded rows a column of 0 and 1 for each theme.
         """
         return self.study(
             documents,
@@ -165,6 +168,7 @@ class Summarizer:
             weight_column=weight_column,
             nps=nps,
             rating_map=rating_map,
+            indicators=indicators,
         ).summary
 
     def study(
@@ -189,14 +193,21 @@ class Summarizer:
         weight_column: str | None = None,
         nps: bool = False,
         rating_map: str | Mapping[str, float] | None = None,
+        indicators: bool = False,
     ) -> Study:
         """What `summarize` computes its result from. It takes the same arguments."""
         budget = options.budget(words, sentences)
-        asked = Asked(where, rating_column, compare_by, date_order, weight_column, nps, rating_map)
+        asked = Asked(
+            where, rating_column, compare_by, date_order, weight_column, nps, rating_map, indicators
+        )
         options.require_query(query)
         chosen_genre = options.genre(genre)
-        given = None if themes is None else GivenCodebook.of(themes).for_group(group)
-        table = _read(documents, asked, text_column, None, encoding)
+        codebook = None if themes is None else GivenCodebook.of(themes)
+        column, *others = questions(text_column)
+        if others:
+            raise InputError("several text columns give a summary each: call summarize_groups")
+        table = _read(documents, asked, column, None, encoding)
+        given = codebook and codebook.for_group(name_of((group, table)))
         everything = self._split(table.documents, lines)
         records, models = Records.of(table, everything), self._models
         with single_threaded_blas() if models.reader.encoder.is_repeatable else nullcontext():
@@ -237,7 +248,7 @@ class Summarizer:
         units, method, is_prose = study.units, self._method, study.genre == "prose"
         if not len(units):
             return []
-        strata = study.records.strata and study.records.strata.parts
+        strata = study.records.parts
         if method.selector is not None:
             from centrosum.research import papers
 
@@ -266,12 +277,12 @@ class Summarizer:
         self,
         documents: Any,
         *,
-        group_by: str | Sequence[str],
+        group_by: str | Sequence[str] | None = None,
         words: int | None = None,
         sentences: int | None = None,
         query: str | None = None,
         lines: bool = False,
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         with_map: bool = False,
         exact: bool = False,
         where: str | Sequence[str] | None = None,
@@ -284,21 +295,30 @@ class Summarizer:
         weight_column: str | None = None,
         nps: bool = False,
         rating_map: str | Mapping[str, float] | None = None,
+        indicators: bool = False,
     ) -> Iterator[Summary]:
         """Summarize a table once for each value of `group_by`, in first-seen order.
 
-        With several columns, a group's name is its values, joined by " / ".
+        With several columns, a group's name is its values, joined by " / ". Several text columns
+        are as many questions, each with its own summaries, and need no `group_by`.
         """
-        columns = [group_by] if isinstance(group_by, str) else list(group_by)
-        if not columns:
+        columns = [group_by] if isinstance(group_by, str) else list(group_by or ())
+        if not columns and not isinstance(text_column, list | tuple):
             raise InputError("group_by names no column")
-        asked = Asked(where, rating_column, compare_by, date_order, weight_column, nps, rating_map)
+        asked = Asked(
+            where, rating_column, compare_by, date_order, weight_column, nps, rating_map, indicators
+        )
         codebook = None if themes is None else GivenCodebook.of(themes)
-        groups = _read(documents, asked, text_column, columns[0], encoding).groups(columns[1:])
+        texts, first = questions(text_column), next(iter(columns), None)
+        if len(texts) > 1 and isinstance(documents, Iterator):
+            documents = list(documents)
+        groups = question_groups(
+            texts, lambda text: _read(documents, asked, text, first, encoding).groups(columns[1:])
+        )
         for name, table in (each for each in groups if each[1].has_text):
             if not table.has_words(self._language, lines):
                 notes, coded = ("not summarized: no text to summarize",), Coded(table, Codes())
-                yield Summary((), 0, name, notes=notes, coded=coded)
+                yield Summary((), 0, name, notes=notes, coded=coded, question=table.question)
                 continue
             yield self.summarize(
                 table,

@@ -17,7 +17,7 @@ News = Literal["good", "bad"]
 Measure = Literal["rating", "nps"]
 GENRE_NOTE = "read as "
 """Opens the note that says which genre was guessed."""
-THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text", "subject_ids")
+THEME_COLUMNS = ("theme_ids", "theme_label", "theme_text", "subject_ids", "coded_units", "in_base")
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,6 +189,12 @@ class Comparison:
         """What marks this cell of a table of themes by value, if anything does."""
         return next((c for c in self.changes if (c.id, c.value) == (theme, value)), None)
 
+    @property
+    def all_changes(self) -> tuple[RatingChange | Change, ...]:
+        """Those of ratings, themes and subjects. What reaches the last period comes first."""
+        found: list[RatingChange | Change] = [*self.rating_changes, *self.changes]
+        return tuple(sorted([*found, *self.subject_changes], key=lambda each: not each.latest))
+
 
 @dataclass(frozen=True, slots=True)
 class MapPoint:
@@ -263,6 +269,18 @@ class Summary:
     def text(self) -> str:
         return " ".join(sentence.text for sentence in self.sentences)
 
+    def share_of(self, counted: SummarySentence | SummarySubject) -> float:
+        """Its `share`, also in results that were stored without one."""
+        if self.weight_column is not None:
+            return counted.share
+        return counted.documents / max(self.input_documents, 1)
+
+    @property
+    def share_in_no_theme(self) -> float:
+        if self.weight_column is not None and self.uncoded_share is not None:
+            return self.uncoded_share
+        return self.uncoded_documents / max(self.input_documents, 1)
+
     def subject_of(self, theme: SummarySentence) -> SummarySubject | None:
         return next((each for each in self.subjects if each.id == theme.subject), None)
 
@@ -296,7 +314,7 @@ class CodedRows(NamedTuple):
     """Every record of every group, in input order. `rows` may be read only once.
 
     A row has the user's own cells, as text or as a workbook's numbers, dates and None, and then
-    a string for each of `THEME_COLUMNS`, with which `header` ends.
+    one for each of `THEME_COLUMNS`. The question and the indicators follow, where there are any.
     """
 
     header: tuple[str, ...]

@@ -66,7 +66,7 @@ def _unwinding_on_signals() -> Iterator[None]:
 
 
 def _summarize(flags: argparse.Namespace) -> int:
-    from centrosum.figures.questions import as_question
+    from centrosum.figures.questions import question_groups, questions
     from centrosum.figures.table import Asked, Table
     from centrosum.jobs.job import Job
     from centrosum.jobs.products import Products
@@ -79,14 +79,14 @@ def _summarize(flags: argparse.Namespace) -> int:
     products.check(list_files([*flags.inputs, *filter(None, [flags.themes])]))
     if flags.output is not None and rank.world_size > 1 and "-" in flags.inputs:
         raise InputError("ranks cannot share standard input; save it to a file")
-    questions = list(dict.fromkeys(flags.text_column or [None]))
-    if len(questions) > 1 and "-" in flags.inputs:
+    columns = questions(flags.text_column)
+    if len(columns) > 1 and "-" in flags.inputs:
         raise InputError("standard input is read once, for one --text-column; save it to a file")
     if rank.number == 0:
         _warn_of_surprises(flags)
     asked = Asked(**{field.name: getattr(flags, field.name) for field in fields(Asked)})
     codebook = None if flags.themes is None else GivenCodebook.of(flags.themes)
-    if codebook and not (flags.group_by or flags.per_file or len(questions) > 1):
+    if codebook and not (flags.group_by or flags.per_file or len(columns) > 1):
         codebook.for_group(None)
     skipped: list[InputError] = []
 
@@ -105,14 +105,13 @@ def _summarize(flags: argparse.Namespace) -> int:
             encoding=flags.encoding,
             keep_records=asked.needs_records or products.needs_rows,
         )
-        found = Table.read(progress.counted("Reading", documents), asked).groups()
-        return as_question(column, found) if column and len(questions) > 1 else found
+        return Table.read(progress.counted("Reading", documents), asked).groups()
 
     progress = ProgressBar()
     try:
         failed = Job(
             name=", ".join("standard input" if name == "-" else name for name in flags.inputs[:5]),
-            groups=[group for column in questions for group in groups(column)],
+            groups=list(question_groups(columns, groups)),
             method={name: getattr(flags, name) for name in _METHOD_FLAGS},
             request={name: getattr(flags, name) for name in _REQUEST_FLAGS} | {"themes": codebook},
             products=products,
@@ -126,10 +125,12 @@ def _summarize(flags: argparse.Namespace) -> int:
 
 
 def _warn_of_surprises(flags: argparse.Namespace) -> None:
-    if flags.output and flags.output.suffix.lower() == ".csv" and flags.format is None:
-        logger.warning(
-            "%s gets plain text; --coded FILE.csv writes each record with its themes", flags.output
-        )
+    suffix = flags.output.suffix.lower() if flags.output and flags.format is None else None
+    if suffix in (".csv", ".sav"):
+        told = "%s gets plain text; --coded FILE%s writes each record with its themes"
+        logger.warning(told, flags.output, suffix)
+    if flags.indicators and not (flags.coded or suffix == ".xlsx"):
+        logger.warning("--indicators adds columns to the coded rows; name a file with --coded")
     clusters = flags.clusters or flags.bandwidth or flags.decoding == "plain"
     if flags.save_themes and not flags.themes and (clusters or flags.selector in CLUSTERERS):
         logger.warning("a codebook cannot repeat this selector's clusters; its counts will differ")
@@ -157,7 +158,7 @@ def _parser() -> Parser:
     parser = Parser(
         prog="centrosum summarize",
         usage="%(prog)s INPUT... [options]",
-        description="Summarize tables (CSV, TSV, XLSX, Parquet, JSON, JSON Lines), documents "
+        description="Summarize tables (CSV, TSV, XLSX, Parquet, SAV, JSON, JSON Lines), documents "
         "(text, Markdown, HTML, PDF, DOCX) or transcripts (VTT, SRT), gzipped or not, into themes "
         "with their counts and evidence.",
         epilog="example: centrosum summarize reviews.csv --group-by product --output report.html",
@@ -232,7 +233,8 @@ def _add_table_flags(parser: Parser) -> None:
         help=f"count one set of themes for each value, or for each {', '.join(PERIODS)}",
     )
     add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/2026")
-    add("--coded", type=Path, metavar="FILE", help="write each row with its themes: .csv or .xlsx")
+    add("--coded", type=Path, metavar="FILE", help="write rows with themes: .csv, .xlsx or .sav")
+    add("--indicators", action="store_true", help="add a column of 0 and 1 for each theme to them")
     add("--save-themes", type=Path, metavar="FILE.csv", help="write the themes as a codebook")
     add("--themes", metavar="FILE.csv", help="code by this codebook, and list new themes apart")
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from centrosum.figures.column import folded
+from centrosum.text.record import folded
 
 _JOINS = re.compile(r"[;|\n]")
 # Not inside brackets, and not in a number such as 4,5.

@@ -3,7 +3,7 @@
 import heapq
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 from typing import Any, NamedTuple, Self
@@ -13,11 +13,21 @@ import numpy as np
 from centrosum.arrays import Integers
 from centrosum.figures.table import Table
 from centrosum.readers.columns import cell_text
-from centrosum.summary import THEME_COLUMNS, CodedRows, Summary
+from centrosum.summary import THEME_COLUMNS, CodedRows, Summary, ThemeId
 from centrosum.text.document import Document
 from centrosum.text.record import Record, key
 
-_UNCODED = ("",) * len(THEME_COLUMNS)
+QUESTION = "coded_question"
+_OUTSIDE_BASE = ("", "", "", "", "", 0)
+_LABELS = {
+    "theme_ids": "Themes, best first",
+    "theme_label": "Label of the first theme",
+    "theme_text": "Statement of the first theme",
+    "subject_ids": "Subjects",
+    "coded_units": "The words behind each theme",
+    "in_base": "Has text, and so counts in shares",
+    QUESTION: "The question that this row codes",
+}
 _NONE = np.zeros(0, np.int64)
 
 
@@ -25,6 +35,7 @@ class Codes(NamedTuple):
     """Each record's document and first sentence; then pairs of record and theme, best first.
 
     Pairs of record and subject follow. Themes and subjects are indices into the summary's.
+    `stretches` has the span, in its document, of the words behind each pair of record and theme.
     """
 
     documents: Integers = _NONE
@@ -33,6 +44,7 @@ class Codes(NamedTuple):
     themes: Integers = _NONE
     subject_records: Integers = _NONE
     subjects: Integers = _NONE
+    stretches: Integers = _NONE
 
     def to_json(self) -> list[list[int]]:
         return [part.ravel().tolist() for part in self]
@@ -40,11 +52,12 @@ class Codes(NamedTuple):
     @classmethod
     def from_json(cls, parts: list[list[int]]) -> Self:
         documents, spans, *pairs = (np.array(part, np.int64) for part in parts)
-        return cls(documents, spans.reshape(-1, 2), *pairs)
+        codes = cls(documents, spans.reshape(-1, 2), *pairs)
+        return codes._replace(stretches=codes.stretches.reshape(-1, 2))
 
 
-Row = tuple[int, Document, Record, tuple[str, ...]]
-"""The place in the input, the document, the user's cells, and those of `THEME_COLUMNS`."""
+Row = tuple[int, Document, Record, tuple[object, ...]]
+"""The place in the input, the document, the user's cells, and those that the coding adds."""
 
 
 @dataclass(frozen=True)
@@ -54,34 +67,53 @@ class Coded:
     table: Table
     codes: Codes
 
-    def rows(self, summary: Summary) -> Iterator[Row]:
+    def rows(self, summary: Summary, indicated: Sequence[str] = ()) -> Iterator[Row]:
+        """`indicated` are the ids that get a column of 0 and 1."""
         codes, documents, themes = self.codes, self.table.documents, summary.sentences
-        first_record = np.searchsorted(codes.documents, np.arange(len(documents) + 1))
+        first_record = _view(np.searchsorted(codes.documents, np.arange(len(documents) + 1)))
         first_theme, first_subject = (
-            np.searchsorted(records, np.arange(len(codes.documents) + 1)).tolist()
+            _view(np.searchsorted(records, np.arange(len(codes.documents) + 1)))
             for records in (codes.records, codes.subject_records)
         )
+        held, subjects, spans = map(_view, (codes.themes, codes.subjects, codes.stretches))
         theme_ids, subject_ids = (
             [str(each.id) for each in some] for some in (themes, summary.subjects)
         )
+        question = () if self.table.question is None else (self.table.question,)
+        outside = (*_OUTSIDE_BASE, *question, *[0] * len(indicated))
 
-        def cells(record: int) -> tuple[str, ...]:
-            own = codes.themes[first_theme[record] : first_theme[record + 1]].tolist()
-            subjects = codes.subjects[first_subject[record] : first_subject[record + 1]].tolist()
+        def cells(record: int, text: str) -> tuple[object, ...]:
+            pairs = range(first_theme[record], first_theme[record + 1])
+            ids = [theme_ids[held[at]] for at in pairs]
+            first = themes[held[pairs[0]]] if pairs else None
+            units = [
+                f"{theme_ids[held[at]]}: {text[spans[2 * at] : spans[2 * at + 1]]}"
+                for at in pairs
+                if spans and spans[2 * at + 1]
+            ]
+            on = subjects[first_subject[record] : first_subject[record + 1]]
             return (
-                ";".join([theme_ids[at] for at in own]),
-                themes[own[0]].label if own else "",
-                themes[own[0]].text if own else "",
-                ";".join([subject_ids[at] for at in subjects]),
+                ";".join(ids),
+                first.label if first else "",
+                first.text if first else "",
+                ";".join([subject_ids[at] for at in on]),
+                " | ".join(units),
+                1,
+                *question,
+                *[int(each in ids) for each in indicated],
             )
 
-        for index, document in enumerate(documents):
-            place, records = self.table.places[index], range(*first_record[index : index + 2])
+        for index, (place, document) in enumerate(
+            zip(_view(self.table.places), documents, strict=True)
+        ):
+            records = range(first_record[index], first_record[index + 1])
             if document.row is not None:
-                yield place, document, _record(document), cells(records[0]) if records else _UNCODED
+                added = cells(records[0], document.text) if records else outside
+                yield place, document, _record(document), added
                 continue
             for record in records:
-                yield place, document, _record(document, *codes.spans[record]), cells(record)
+                sentence = _record(document, *codes.spans[record])
+                yield place, document, sentence, cells(record, document.text)
 
     def frame(self, summary: Summary) -> Any:
         import pandas as pd
@@ -92,15 +124,57 @@ class Coded:
             cells = list(rows)
             is_listed = len(places) == len(cells) and not self.table.documents[0].source
             return pd.DataFrame(cells, places if is_listed else None, list(header))
-        frame = self.table.frame.iloc[places].rename(columns=_beside_ours)
-        added = zip(*(row[-1] for row in self.rows(summary)), strict=True)
-        return frame.assign(**dict(zip(THEME_COLUMNS, map(list, added), strict=True)))
+        indicated, ours = _indicated([(self, summary)]), added_columns([(self, summary)])
+        frame = self.table.frame.iloc[places].rename(columns=lambda name: _beside(ours, name))
+        added = zip(*(row[-1] for row in self.rows(summary, list(indicated))), strict=True)
+        return frame.assign(**dict(zip(ours, map(list, added), strict=True)))
+
+
+Groups = Sequence[tuple[Coded, Summary]]
+
+
+def added_columns(groups: Groups) -> dict[str, str]:
+    """The names of the columns that follow the user's own, and what each holds."""
+    has_questions = any(coded.table.question for coded, _ in groups)
+    added = {name: _LABELS[name] for name in (*THEME_COLUMNS, *[QUESTION] * has_questions)}
+    for theme, statement in _indicated(groups).items():
+        name = f"theme_{theme}"
+        while name in added:  # A codebook's id may be "text".
+            name += "_id"
+        added[name] = statement
+    return added
+
+
+def column_labels(groups: Groups) -> dict[str, str]:
+    """The second names that a survey's export gives its columns, and what ours hold."""
+    records = (each.record for coded, _ in groups for each in coded.table.documents)
+    headers = dict.fromkeys((each.names, each.questions) for each in records if each)
+    return {n: q for header in headers for n, q in zip(*header, strict=False)} | added_columns(
+        groups
+    )
+
+
+def _indicated(groups: Groups) -> dict[str, str]:
+    """The ids that get an indicator, with their statements. Each group has its own theme 1."""
+    said: dict[ThemeId, dict[str, str | None]] = {}
+    for coded, summary in groups:
+        for theme in summary.sentences if coded.table.asked.indicators else ():
+            said.setdefault(theme.id, {}).setdefault(theme.text, summary.name)
+    ids = sorted(said, key=lambda each: each if isinstance(each, int) else float("inf"))
+    return {
+        str(each): " ".join(
+            text if len(said[each]) == 1 else f"{name}: {text}" for text, name in said[each].items()
+        )
+        for each in ids
+    }
 
 
 class Header:
     """The columns of all the input's tables. Those of the same name, but for case, are one."""
 
-    def __init__(self, documents: Iterable[Document], with_source: bool = False) -> None:
+    def __init__(
+        self, documents: Iterable[Document], ours: Collection[str], with_source: bool = False
+    ) -> None:
         self._with_source = with_source
         self._places: dict[tuple[str, ...], list[int]] = {}
         columns: dict[tuple[str, int], tuple[int, str]] = {}
@@ -111,11 +185,12 @@ class Header:
                 seen[key(name)] += 1
                 found = columns.setdefault((key(name), seen[key(name)]), (len(columns), name))
                 self._places[names].append(found[0])
-        self.names = (*(_beside_ours(name) for _, name in columns.values()), *THEME_COLUMNS)
+        self._width = len(columns)
+        self.names = (*(_beside(ours, name) for _, name in columns.values()), *ours)
 
     def cells(self, row: Row) -> tuple[object, ...]:
         record = self._named(row[1], row[2])
-        cells: list[object] = [None] * (len(self.names) - len(THEME_COLUMNS))
+        cells: list[object] = [None] * self._width
         for place, cell in zip(self._places[record.names], record.cells, strict=True):
             cells[place] = cell if isinstance(cell, str) else _plain(cell)
         return (*cells, *row[3])
@@ -127,11 +202,17 @@ class Header:
         return Record((name, *record.names), (document.source, *record.cells))
 
 
-def coded_rows(groups: Sequence[tuple[Coded, Summary]], with_source: bool = False) -> CodedRows:
+def coded_rows(groups: Groups, with_source: bool = False) -> CodedRows:
     """The groups of one input, put back in its order."""
-    header = Header((each for coded, _ in groups for each in coded.table.documents), with_source)
-    rows = heapq.merge(*(coded.rows(summary) for coded, summary in groups), key=itemgetter(0))
+    documents = (each for coded, _ in groups for each in coded.table.documents)
+    header, ids = Header(documents, added_columns(groups), with_source), list(_indicated(groups))
+    rows = heapq.merge(*(coded.rows(summary, ids) for coded, summary in groups), key=itemgetter(0))
     return CodedRows(header.names, map(header.cells, rows))
+
+
+def _view(numbers: Integers) -> memoryview:
+    """As quick to index as a list, without a list's memory."""
+    return numbers.ravel().data
 
 
 def _record(document: Document, start: int = 0, end: int | None = None) -> Record:
@@ -153,6 +234,6 @@ def _plain(cell: object) -> object:
     return cell if cell_text(cell) else None
 
 
-def _beside_ours(name: str) -> str:
+def _beside(ours: Collection[str], name: str) -> str:
     """A file that was coded before keeps that coding under other names."""
-    return f"earlier_{name}" if name in THEME_COLUMNS else name
+    return f"earlier_{name}" if name in ours else name

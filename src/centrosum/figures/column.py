@@ -1,9 +1,9 @@
 """One column of the whole input. How its dates and numbers are spelled is decided once."""
 
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,19 +11,28 @@ from centrosum.arrays import Flags, Floats, Integers
 from centrosum.errors import InputError
 from centrosum.figures.dates import Days, read_dates
 from centrosum.figures.numbers import decimal_mark, read_number
-from centrosum.figures.ratings import read_ratings
+from centrosum.figures.ratings import check_nps, mapped_ratings, read_ratings
 from centrosum.readers.columns import cell_text, is_missing, whole
 from centrosum.text.document import Document
+from centrosum.text.labelled import Labelled
 from centrosum.text.record import key
 
 SOURCE = "source"
 """Where the input has no column of this name, it stands for each record's file."""
 
 
+class Scale(NamedTuple):
+    """What the user has said of the rating column."""
+
+    words: Mapping[str, float] | None
+    is_nps: bool
+
+
 class Column:
     """`cells` are its distinct cells, and `rows` says which of them each document has.
 
     `texts` are the cells, each on one line. `warnings` tell of readings that may surprise.
+    The rating column has a `scale`. `categories` are those of an ordered column of pandas.
     """
 
     def __init__(
@@ -31,9 +40,12 @@ class Column:
         name: str,
         documents: Sequence[Document],
         date_order: str | None,
-        is_rating: bool = False,
+        scale: Scale | None = None,
+        categories: Sequence[str] = (),
     ) -> None:
-        self.name, self._date_order, self._is_rating = name, date_order, is_rating
+        self.name, self._date_order, self._scale = name, date_order, scale
+        self.categories = list(categories)
+        self._codes: dict[str, float] = {}
         self.notes: list[str] = []
         self.warnings: list[str] = []
         self._is_typed = True
@@ -52,6 +64,10 @@ class Column:
             where = document.source or "the input"
             raise InputError(f"{where}: not a table, so it has no column '{self.name}'")
         cell = document.record.cell(self.name, document.source)
+        if isinstance(cell, Labelled):
+            if isinstance(cell.code, float):
+                self._codes[cell] = cell.code
+            return "" if cell.is_missing else str(cell)
         self._is_typed &= not isinstance(cell, str)
         return cell_text(cell)
 
@@ -68,14 +84,29 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """For each of `texts`; NaN where it holds none."""
-        return np.array([read_number(text, self.decimal) for text in self.texts], float)
+        pairs = zip(self.cells, self.texts, strict=True)
+        return np.array([self._codes.get(c, read_number(t, self.decimal)) for c, t in pairs], float)
+
+    @property
+    def is_coded(self) -> bool:
+        """Whether its file or the user gives its words their numbers."""
+        return bool(self._codes or (self._scale and self._scale.words))
+
+    @property
+    def ranks(self) -> Floats:
+        return self.amounts if self._scale and self._scale.words else self.numbers
 
     @cached_property
     def amounts(self) -> Floats:
         """The numbers that may be averaged or ranked: with worded answers, and without codes."""
-        counts = np.bincount(self.rows)
+        counts, (words, is_nps) = np.bincount(self.rows), self._scale or (None, False)
+        cells = self.texts, self.numbers, counts
         try:
-            numbers, warnings = read_ratings(self.texts, self.numbers, counts, self._is_rating)
+            if words:
+                numbers, warnings = mapped_ratings(*cells, words)
+            else:
+                numbers, warnings = read_ratings(*cells, self._scale is not None, is_nps)
+            warnings += check_nps(numbers, counts) if is_nps else []
         except InputError as error:
             raise InputError(f"in the column '{self.name}', {error}") from None
         self.warnings += (f"in '{self.name}', {warning}" for warning in warnings)
@@ -126,8 +157,3 @@ def _file_names(documents: Sequence[Document]) -> dict[str | None, str]:
     sources = {each.source for each in documents if each.source}
     is_plain = len({PurePath(source).name for source in sources}) == len(sources)
     return {source: PurePath(source).name if is_plain else source for source in sources}
-
-
-def folded(text: str) -> str:
-    """Equal for cells that differ only in case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -40,8 +40,8 @@ def with_changes(
     if not contrasts:
         return compared
     tested = list(_share_tests(contrasts, sums))
-    for index, each in enumerate(sums.ratings.values(), len(themes) + len(subjects)):
-        tested += _rating_tests(index, contrasts, each)
+    for index, rated in enumerate(sums.ratings.values(), len(themes) + len(subjects)):
+        tested += _rating_tests(index, contrasts, rated)
     corrected = significance.holm(np.array([each.chance for each in tested]))
     marked: dict[int, list[Difference]] = {}
     for each, chance in sorted(zip(tested, corrected, strict=True), key=lambda p: p[0].chance):
@@ -97,7 +97,9 @@ def _share_tests(contrasts: Sequence[Contrast], sums: Sums) -> Iterator[Differen
     for index in np.flatnonzero(sums.counted[-1]).tolist() if len(usable) else ():
         shares = ratio(counted[usable, :, index], bases[usable, :, 0]).clip(0, 1)
         chances = significance.share_chances(shares, sizes[usable])
-        for at, (share, baseline), chance in zip(usable, shares.tolist(), chances, strict=True):
+        for at, (share, baseline), chance in zip(
+            usable.tolist(), shares.tolist(), chances, strict=True
+        ):
             yield Difference(index, contrasts[at], share, baseline, chance)
 
 
@@ -106,7 +108,7 @@ def _rating_tests(index: int, contrasts: Sequence[Contrast], sums: Floats) -> It
     sizes, means = effective_size(weight, squares), ratio(total, weight)
     usable = np.flatnonzero((sizes >= significance.FEWEST_RATINGS).all(axis=1))
     parts = (each[usable] for each in (means, ratio(squared, weight), sizes))
-    for at, chance in zip(usable, significance.mean_chances(*parts), strict=True):
+    for at, chance in zip(usable.tolist(), significance.mean_chances(*parts), strict=True):
         yield Difference(index, contrasts[at], float(means[at, 0]), float(means[at, 1]), chance)
 
 

@@ -24,6 +24,7 @@ from centrosum.summary import (
 )
 from centrosum.text.sentences import Sentences
 from centrosum.themes.coding import Coding, Pairs
+from centrosum.themes.stretches import stretches
 
 Counted = TypeVar("Counted", SummarySentence, SummarySubject)
 _ALL = slice(None)
@@ -50,6 +51,10 @@ class Records:
     @cached_property
     def strata(self) -> Strata | None:
         return self.table.strata and self.table.strata.take(self.documents)
+
+    @property
+    def parts(self) -> Integers | None:
+        return None if self.strata is None else self.strata.parts
 
     @cached_property
     def weights(self) -> Floats:
@@ -197,4 +202,4 @@ class Records:
         on_records, subjects = coding.subject_pairs
         listed = np.argsort(best_first(coding.subject_documents))
         pairs = (records, np.argsort(order)[themes], on_records, listed[subjects])
-        return Coded(self.table, Codes(self.documents, self.spans, *pairs))
+        return Coded(self.table, Codes(self.documents, self.spans, *pairs, stretches(coding)))

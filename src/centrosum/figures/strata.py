@@ -13,10 +13,11 @@ import numpy as np
 from centrosum.arrays import Flags, Floats, Integers
 from centrosum.errors import InputError
 from centrosum.figures.choices import split_choices
-from centrosum.figures.column import Column, folded
+from centrosum.figures.column import Column
 from centrosum.figures.dates import PERIODS, period_of
 from centrosum.figures.order import natural_order
 from centrosum.figures.timeline import Timeline
+from centrosum.text.record import folded
 
 MOST_VALUES = 1000
 _HAS_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|^[^\W\d]{3,4}\.?-\d\d$|^Q\d\W\d\d$")

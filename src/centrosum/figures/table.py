@@ -9,12 +9,13 @@ import numpy as np
 
 from centrosum.arrays import Floats, Integers
 from centrosum.errors import InputError
-from centrosum.figures.column import Column
+from centrosum.figures.column import Column, Scale
 from centrosum.figures.dates import DATE_ORDERS, PERIODS
+from centrosum.figures.ratings import read_map
 from centrosum.figures.strata import Strata, split_period
 from centrosum.figures.where import Condition
 from centrosum.readers import as_documents
-from centrosum.readers.columns import BLANK_GROUP
+from centrosum.readers.columns import BLANK_GROUP, cell_text
 from centrosum.readers.objects import as_pandas
 from centrosum.text.document import Document
 from centrosum.text.record import key
@@ -32,6 +33,7 @@ class Asked:
     weight_column: str | None = None
     nps: bool = False
     rating_map: str | Mapping[str, float] | None = None
+    indicators: bool = False
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *DATE_ORDERS):
@@ -41,6 +43,11 @@ class Asked:
         if self.rating_column is None and (self.nps or self.rating_map is not None):
             flag = "--nps" if self.nps else "--rating-map"
             raise InputError(f"{flag} needs --rating-column, to name the column that it reads")
+        _ = self.scale
+
+    @property
+    def scale(self) -> Scale:
+        return Scale(None if self.rating_map is None else read_map(self.rating_map), self.nps)
 
     @property
     def conditions(self) -> list[Condition]:
@@ -83,14 +90,25 @@ class Table:
         _require_names(text_column, group_by)
         data = as_pandas(data)
         read = as_documents(data, text_column=text_column, group_by=group_by, keep_records=True)
-        table, pandas = cls.read(read, asked), sys.modules.get("pandas")
+        pandas = sys.modules.get("pandas")
         if pandas and isinstance(data, pandas.DataFrame | pandas.Series):
             frame = data.to_frame(data.name or "text") if data.ndim == 1 else data.copy(deep=False)
-            return replace(table, frame=frame)
-        return table
+            ordered = {
+                key(str(name)): [" ".join(cell_text(each).split()) for each in kind.categories]
+                for name, kind in frame.dtypes.items()
+                if getattr(kind, "ordered", False)
+            }
+            return replace(cls.read(read, asked, ordered), frame=frame)
+        return cls.read(read, asked)
 
     @classmethod
-    def read(cls, documents: Iterable[Document], asked: Asked) -> Self:
+    def read(
+        cls,
+        documents: Iterable[Document],
+        asked: Asked,
+        ordered: Mapping[str, Sequence[str]] | None = None,
+    ) -> Self:
+        """`ordered` has the categories of those columns that come with an order."""
         documents, conditions = list(documents), asked.conditions
         kept, notes = np.ones(len(documents), bool), []
         if not documents:
@@ -99,8 +117,9 @@ class Table:
 
         def column(name: str) -> Column:
             if name not in columns:
-                is_rating = key(name) == key(asked.rating_column or "")
-                columns[name] = Column(name, documents, asked.date_order, is_rating)
+                scale = asked.scale if key(name) == key(asked.rating_column or "") else None
+                categories = (ordered or {}).get(key(name), ())
+                columns[name] = Column(name, documents, asked.date_order, scale, categories)
             return columns[name]
 
         for condition in conditions:

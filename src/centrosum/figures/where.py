@@ -9,9 +9,10 @@ import numpy as np
 
 from centrosum.arrays import Flags
 from centrosum.errors import InputError
-from centrosum.figures.column import Column, folded
+from centrosum.figures.column import Column
 from centrosum.figures.dates import CLOCK, Days, read_dates
 from centrosum.figures.numbers import read_number
+from centrosum.text.record import folded
 
 _CONDITION = re.compile(
     r"""\s*("[^"]+"|'[^']+'|[^<>=]*?[^<>=!\s])\s*(<=|>=|!=|==?|<|>)\s*+(?![<>=])(.*?)\s*""", re.S

@@ -6,13 +6,14 @@ import os
 import sys
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import islice, tee
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
 from centrosum import output
 from centrosum.errors import InputError
+from centrosum.figures.questions import name_of
 from centrosum.jobs.products import Group, Products
 from centrosum.output.progress import ProgressBar
 from centrosum.output.target import is_device, partial_path
@@ -75,10 +76,10 @@ class Job:
                 raise InputError(f"{self.name}: {error}") from None
         self._warn_of_twins()
         pairs = zip(self.groups, openings, strict=True)
-        self._wordless = {name for (name, _), opening in pairs if not opening}
+        self._wordless = {name_of(group) for group, opening in pairs if not opening}
         for name, table in self.groups:
             if not table.has_text and self.rank.number == 0:
-                logger.warning("skipped %s: no text to summarize", name)
+                logger.warning("skipped %s: no text to summarize", name_of((name, table)))
         self.groups = [(name, table) for name, table in self.groups if table.has_text]
 
     def _warn_of_twins(self) -> None:
@@ -173,12 +174,12 @@ class Job:
         for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
                 self.progress.clear()
-            self._failures += summary.input_sentences == 0 and summary.group not in self._wordless
+            self._failures += summary.input_sentences == 0 and summary.name not in self._wordless
             for note in (note for note in summary.notes if note not in told):
                 # How a group was read is no cause for alarm, and is told of the first one only.
                 is_genre = note.startswith(GENRE_NOTE)
                 told += (note,) * is_genre
-                said = note if summary.group is None else f"{summary.group}: {note}"
+                said = note if summary.name is None else f"{summary.name}: {note}"
                 logger.log(logging.INFO if is_genre else logging.WARNING, "%s", said)
             yield summary
 
@@ -210,8 +211,9 @@ class Job:
                 raise found if named else InputError(f"{self.name}: {found}") from None
             # One odd group, in another language say, must not cost the user all the others.
             if isinstance(found, InputError):
-                found = Summary((), 0, name, notes=(f"not summarized: {found}",))
-            yield replace(found, question=table.question) if table.question else found
+                notes = (f"not summarized: {found}",)
+                found = Summary((), 0, name, notes=notes, question=table.question)
+            yield found
 
     def _share(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
@@ -231,11 +233,14 @@ class Job:
         for name, table in self.groups:
             if table.ratings is not None:
                 digest.update(table.ratings.tobytes())
+            if table.asked.nps or table.question or table.weights is not None:
+                digest.update(ascii((table.asked, table.question)).encode())
             if table.weights is not None:
                 digest.update(table.weights.tobytes())
             if strata := table.strata:
                 digest.update(ascii((strata.column, strata.values, strata.periods)).encode())
-                digest.update(strata.numbers.tobytes())
+                digest.update(strata.numbers.tobytes() + strata.parts.tobytes())
+                digest.update(ascii((strata.date_range, sorted(strata.partial))).encode())
                 digest.update("".join(map(str, strata.combinations)).encode())
             for document in table.documents:
                 place = (name, document.source, document.row, document.prose, len(document.text))

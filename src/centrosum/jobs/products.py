@@ -7,13 +7,14 @@ from pathlib import Path
 
 from centrosum import output
 from centrosum.errors import InputError
-from centrosum.figures.coded import Coded, Codes, coded_rows
+from centrosum.figures.coded import Coded, Codes, Groups, coded_rows
 from centrosum.figures.count import Records
+from centrosum.figures.questions import name_of
 from centrosum.figures.table import Table
 from centrosum.output.codebook import check_name, write_codebook
-from centrosum.output.saving import write_coded
+from centrosum.output.saving import is_spss, write_coded
 from centrosum.output.target import check_target, is_device
-from centrosum.summary import CodedRows, Summary
+from centrosum.summary import Summary
 from centrosum.system.files import all_or_none, publish
 from centrosum.text.sentences import Sentences
 
@@ -51,8 +52,12 @@ class Products:
         for one, other in combinations(named, 2):
             if named[one].resolve() == named[other].resolve():
                 raise InputError(f"{named[one]}: {one} and {other} need a file each")
-        if self.coded and self.coded.suffix.lower() not in (".csv", ".xlsx"):
-            raise InputError(f"{self.coded}: --coded takes a name that ends in .csv or .xlsx")
+        if self.coded and self.coded.suffix.lower() not in (".csv", ".xlsx", ".sav"):
+            raise InputError(f"{self.coded}: --coded takes a name that ends in .sav, .csv or .xlsx")
+        if self.coded and is_spss(self.coded):
+            from centrosum.output.sav import library
+
+            library(self.coded)
         if self.codebook:
             check_name(self.codebook)
 
@@ -83,19 +88,18 @@ class Products:
         if self.codebook:
             write_codebook(_followed(self.codebook), summaries)
         if self.coded:
-            write_coded(_followed(self.coded), self._rows(groups, summaries))
+            write_coded(_followed(self.coded), _coded(groups, summaries), self.with_source)
         if self.workbook:
             from centrosum.output.workbook import write_workbook
 
-            write_workbook(
-                _followed(self.workbook), summaries, self._rows(groups, summaries), title
-            )
+            rows = coded_rows(_coded(groups, summaries), self.with_source)
+            write_workbook(_followed(self.workbook), summaries, rows, title)
 
-    def _rows(self, groups: Sequence[Group], summaries: Sequence[Summary]) -> CodedRows:
-        """A group that was not summarized keeps its rows, with no themes."""
-        done = {s.group: (s.coded, s) for s in summaries if isinstance(s.coded, Coded)}
-        parts = [done.get(name) or (Coded(table, Codes()), _NOTHING) for name, table in groups]
-        return coded_rows(parts, self.with_source)
+
+def _coded(groups: Sequence[Group], summaries: Sequence[Summary]) -> Groups:
+    """A group that was not summarized keeps its rows, with no themes."""
+    done = {s.name: (s.coded, s) for s in summaries if isinstance(s.coded, Coded)}
+    return [done.get(name_of(each)) or (Coded(each[1], Codes()), _NOTHING) for each in groups]
 
 
 def _uncoded(table: Table, language: str, lines: bool) -> Coded:

@@ -55,7 +55,7 @@ def _row(summary: Summary, theme: SummarySentence) -> dict[str, str]:
         "examples": "\n".join(_escaped(text, _IN_EXAMPLE) for text in theme.examples),
         "subject": _escaped(subject.label) if subject else "",
         "subject_id": _escaped(str(subject.id)) if subject else "",
-        FOR_GROUP: _escaped(summary.group or ""),
+        FOR_GROUP: _escaped(summary.name or ""),
         "rule": " ".join(theme.rules),
         "subject_rule": " ".join(subject.rules) if subject else "",
     }

@@ -65,7 +65,8 @@ def _theme(record: dict[str, Any]) -> SummarySentence:
 
 
 def _subject(record: dict[str, Any]) -> SummarySubject:
-    parts = _parts(record, comparison=Share) | {"rules": tuple(record.get("rules", ()))}
+    parts: dict[str, Any] = _parts(record, comparison=Share)
+    parts |= {"rules": tuple(record.get("rules", ()))}
     return SummarySubject(**record | parts)
 
 

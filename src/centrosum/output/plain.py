@@ -1,35 +1,50 @@
 """Plain text for pipes and files: one sentence a line, under its group's name."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from centrosum.output.inert import inert
-from centrosum.output.wording import Findings, count, percent
+from centrosum.output.wording import Compared, Findings, count, percent
 from centrosum.summary import Summary, SummarySentence
 
 
 def write(summaries: Iterable[Summary], stream: TextIO) -> None:
     for index, summary in enumerate(summaries):
         lines = [""] if index else []
-        if summary.group is not None:
-            lines.append(f"{summary.group}:")
+        if summary.name is not None:
+            lines.append(f"{summary.name}:")
         if summary.comparison is not None:
-            lines += [change.text for change in summary.comparison.changes]
+            lines += [change.text for change in summary.comparison.all_changes]
+        lines += _overall(summary)
         lines += [_line(summary, theme) for theme in summary.sentences]
         lines += [f"New theme: {_line(summary, theme)}" for theme in summary.new_themes]
         stream.write("".join(f"{inert(line)}\n" for line in lines))
         stream.flush()
 
 
+def _overall(summary: Summary) -> Iterator[str]:
+    findings, compared = Findings(summary), summary.comparison
+    if summary.nps is not None or summary.weight_column is not None:
+        yield f"{count(summary.input_documents, findings.noun)}; {'; '.join(findings.overall)}."
+    if compared is None:
+        return
+    for measure, title, form in (("rating", "Mean rating", ".1f"), ("nps", "NPS", "z.0f")):
+        means = ((each.value, getattr(each, measure)) for each in compared.values)
+        if listed := ", ".join(f"{v}: {mean:{form}}" for v, mean in means if mean is not None):
+            yield f"{title} by {compared.column}: {listed}."
+    if any(each.partial for each in compared.values):
+        yield Compared(compared).dates
+
+
 def _line(summary: Summary, theme: SummarySentence) -> str:
-    """Whoever asks for ratings or a comparison wants the figures, in a file too."""
-    if summary.rating is None and summary.comparison is None:
+    """Whoever asks for ratings, weights or a comparison wants the figures, in a file too."""
+    if summary.rating is None and summary.comparison is None and summary.weight_column is None:
         return theme.text
-    findings = Findings(summary)
-    records = "about " * summary.support_estimated + count(theme.documents, findings.noun)
+    records = "about " * summary.support_estimated + count(theme.documents, Findings(summary).noun)
     figures = [
-        f"{records}, {percent(findings.share(theme.documents))}",
+        f"{records}, {percent(summary.share_of(theme))}",
         "" if theme.rating is None else f"rated {theme.rating:.1f}",
+        "" if theme.impact is None else f"impact {theme.impact:+z.2f}",
         ", ".join(f"{part.value}: {percent(part.share)}" for part in theme.comparison),
         f"under {subject.label}" if (subject := summary.subject_of(theme)) else "",
     ]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from centrosum import output
 from centrosum.errors import InputError
-from centrosum.figures.coded import Coded, coded_rows
+from centrosum.figures.coded import Coded, Groups, added_columns, coded_rows, column_labels
 from centrosum.output.codebook import write_codebook
 from centrosum.output.delimited import write_csv
 from centrosum.output.target import check_target
-from centrosum.summary import CodedRows, Summary
+from centrosum.summary import Summary
 from centrosum.system.files import atomic_path
 
 Results = Summary | Iterable[Summary]
@@ -23,19 +23,21 @@ def save(results: Results, path: str | Path, title: str = "") -> None:
     summaries, target = _checked(results, path)
     if target.suffix.lower() == ".csv":
         raise InputError(f"{path}: a CSV is written by save_coded or by save_themes")
+    if is_spss(target):
+        raise InputError(f"{path}: an SPSS file is written by save_coded")
     if (form := output.format_for(target)) == "xlsx":
         from centrosum.output.workbook import write_workbook
 
-        write_workbook(target, summaries, _rows(summaries), title)
+        write_workbook(target, summaries, coded_rows(_groups(summaries)), title)
         return
     with atomic_path(target) as draft, draft.open("w", encoding="utf-8", newline="\n") as stream:
         output.write(summaries, form, stream, title=title)
 
 
 def save_coded(results: Results, path: str | Path) -> None:
-    """Write the input's rows with their themes: a workbook if the name ends in .xlsx, else CSV."""
+    """Write the input's rows with their themes: as .xlsx or .sav by the name, or else as CSV."""
     summaries, target = _checked(results, path)
-    write_coded(target, _rows(summaries))
+    write_coded(target, _groups(summaries))
 
 
 def save_themes(results: Results, path: str | Path) -> None:
@@ -44,13 +46,22 @@ def save_themes(results: Results, path: str | Path) -> None:
     write_codebook(target, summaries)
 
 
-def write_coded(path: Path, rows: CodedRows) -> None:
+def write_coded(path: Path, groups: Groups, with_source: bool = False) -> None:
+    rows = coded_rows(groups, with_source)
     if output.format_for(path) == "xlsx":
         from centrosum.output import workbook
 
         workbook.write_coded(path, rows)
+    elif is_spss(path):
+        from centrosum.output.sav import write_sav
+
+        write_sav(path, rows, column_labels(groups), list(added_columns(groups)))
     else:
         write_csv(path, *rows)
+
+
+def is_spss(path: Path) -> bool:
+    return path.suffix.lower() == ".sav"
 
 
 def _checked(results: Results, path: str | Path) -> tuple[list[Summary], Path]:
@@ -63,8 +74,8 @@ def _checked(results: Results, path: str | Path) -> tuple[list[Summary], Path]:
     return summaries, Path(path).resolve()
 
 
-def _rows(summaries: Sequence[Summary]) -> CodedRows:
+def _groups(summaries: Sequence[Summary]) -> Groups:
     groups = [(each.coded, each) for each in summaries if isinstance(each.coded, Coded)]
     if len(groups) < len(summaries):
         raise InputError("only a summary that a Summarizer returned has coded rows")
-    return coded_rows(groups)
+    return groups

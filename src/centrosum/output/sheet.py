@@ -31,6 +31,7 @@ _STYLES: dict[object, dict[str, object]] = {
     "count": {"num_format": "#,##0"},
     "share": {"num_format": "0.0%"},
     "mean": {"num_format": "0.00"},
+    "score": {"num_format": "0.0"},
     "chance": {"num_format": "0.0E+00"},
     datetime: {"num_format": "yyyy-mm-dd hh:mm:ss"},
     date: {"num_format": "yyyy-mm-dd"},

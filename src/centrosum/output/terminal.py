@@ -9,11 +9,13 @@ from rich.text import Text
 
 from centrosum.output.inert import inert
 from centrosum.output.wording import Compared, Findings, arrow, count, name, percent
-from centrosum.summary import Summary, SummarySentence, SummarySubject
+from centrosum.summary import Change, RatingChange, Summary, SummarySentence, SummarySubject
 
 _BAR_CELLS = 10
 _WIDEST, _NAME_WIDTH, _VALUE_WIDTH = 110, 24, 11
 _COLOURS = {"negative": "red", "positive": "green"}
+_NEWS_COLOURS = {"bad": "red", "good": "green", None: ""}
+_DRAGS_SHOWN = 5
 _IN_ASCII = str.maketrans("━·▲▼★“”", '#.^v*""')
 
 
@@ -42,6 +44,8 @@ class _Screen:
         compared = summary.comparison and Compared(summary.comparison)
         if compared:
             yield from (_heading(compared.heading), self._changes(compared))
+        if findings.drags:
+            yield from (_heading("What costs the most rating"), self._drags())
         if summary.subjects:
             yield from (_heading("Subjects"), self._subjects())
         for section in findings.sections:
@@ -57,23 +61,34 @@ class _Screen:
         if findings.is_prose:
             said += "; on the left, how many make each point"
         elif summary.input_documents:
-            said += f"; {self._about}{uncoded:,} ({percent(findings.share(uncoded))}) in no theme"
+            said += f"; {self._about}{uncoded:,} ({percent(summary.share_in_no_theme)}) in no theme"
             if findings.unanswered:
                 said += f", {self._sign(findings.unanswered)} included"
-        if summary.rating is not None:
-            said += f"; mean rating {summary.rating:.1f}"
-        group = "" if summary.group is None else f"{inert(summary.group)}  "
+        said += "".join(f"; {inert(each)}" for each in findings.overall)
+        group = "" if summary.name is None else f"{inert(summary.name)}  "
         return Text.assemble((group, "bold underline"), said)
 
     def _changes(self, compared: Compared) -> Table:
         table = Table.grid(padding=(0, 1))
         table.add_column(justify="right", min_width=4)
         table.add_column(overflow="fold")
-        for change in compared.told:
-            said = Text.assemble(inert(change.text), (" " + inert(f"#{change.id}"), "dim"))
-            table.add_row(self._sign(arrow(change)), said)
-        if compared.untold:
-            table.add_row("", Text(compared.untold, "dim"))
+        told: list[tuple[Change | RatingChange, str]] = [(c, "") for c in compared.ratings_told]
+        told += [(change, " " + inert(f"#{change.id}")) for change in compared.told]
+        told += [(change, "") for change in compared.subjects_told]
+        for change, tag in sorted(told, key=lambda pair: not pair[0].latest):
+            sign = Text(self._sign(arrow(change)), _NEWS_COLOURS[change.news])
+            table.add_row(sign, Text.assemble(inert(change.text), (tag, "dim")))
+        for line in filter(None, (compared.untold, compared.dates)):
+            table.add_row("", Text(inert(line), "dim"))
+        return table
+
+    def _drags(self) -> Table:
+        table = Table.grid(padding=(0, 1))
+        table.add_column(justify="right", min_width=6)
+        table.add_column(overflow="fold")
+        for theme in self._findings.drags[:_DRAGS_SHOWN]:
+            said = Text.assemble(inert(theme.text), (f" {_tag(theme)}", "dim"))
+            table.add_row(f"{theme.impact:+.2f}", said)
         return table
 
     def _subjects(self) -> Table:
@@ -105,7 +120,7 @@ class _Screen:
             table.add_column(justify="right", no_wrap=True, min_width=width)
         table.add_column(overflow="fold")
         for counted, bar, said in lines:
-            share = "" if findings.is_prose else percent(findings.share(counted.documents))
+            share = "" if findings.is_prose else percent(summary.share_of(counted))
             rating = "" if counted.rating is None else self._sign(f"{counted.rating:.1f}★")
             figures = [Text(share), Text(f"{self._about}{counted.documents:,}"), bar, Text(rating)]
             table.add_row(*figures[: len(widths)], said)
@@ -132,9 +147,17 @@ class _Screen:
         table = Table(box=None, padding=(0, 0, 0, 2), header_style="")
         table.add_column(overflow="fold")
         for at in places:
-            table.add_column(Text(inert(values[at].value)), justify="right", overflow="fold")
+            head = inert(values[at].value) + "\n(partial)" * values[at].partial
+            table.add_column(Text(head), justify="right", overflow="fold")
         sizes = (f"{values[at].input_documents:,}" for at in places)
         table.add_row(f"{self._findings.noun}s", *sizes, style="dim")
+        for measure, title, form in (("rating", "mean rating", ".1f"), ("nps", "NPS", "z.0f")):
+            if getattr(self._summary, measure) is not None:
+                changes = compared.comparison.rating_changes[::-1]
+                marks = {each.value: arrow(each) for each in changes if each.measure == measure}
+                means = ((values[at].value, getattr(values[at], measure)) for at in places)
+                shown = ("" if m is None else f"{marks.get(v, '')} {m:{form}}" for v, m in means)
+                table.add_row(title, *map(self._sign, shown))
         for section in (sections := self._findings.sections):
             if len(sections) > 1:
                 table.add_row(section.heading, style="dim")

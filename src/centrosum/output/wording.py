@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import NamedTuple
 
-from centrosum.summary import Change, Comparison, Summary, SummarySentence, SummarySubject, ThemeId
+from centrosum.summary import (
+    Change,
+    Comparison,
+    RatingChange,
+    Summary,
+    SummarySentence,
+    SummarySubject,
+    ThemeId,
+)
+
+Counted = SummarySentence | SummarySubject
 
 _CHANGES_TOLD = 5
 _SIDES = {"negative": "Complaints", "positive": "Praise"}
@@ -68,7 +78,10 @@ class Findings:
     def length(self, theme: SummarySentence) -> float:
         """Of its bar, from 0 to 1. The group's largest theme fills the track."""
         themes = (*self.summary.sentences, *self.summary.new_themes)
-        return theme.documents / max(1, *(each.documents for each in themes))
+        return self._length(theme, themes)
+
+    def _length(self, one: Counted, among: Sequence[Counted]) -> float:
+        return self.summary.share_of(one) / (max(map(self.summary.share_of, among)) or 1)
 
     @property
     def sections(self) -> list[Section]:
@@ -88,14 +101,32 @@ class Findings:
         return [theme for theme in self.summary.sentences if theme.subject == subject.id]
 
     def subject_length(self, subject: SummarySubject) -> float:
-        return subject.documents / max(1, *(each.documents for each in self.summary.subjects))
+        return self._length(subject, self.summary.subjects)
+
+    @property
+    def drags(self) -> list[SummarySentence]:
+        """The themes that cost the most rating. A bare verdict only repeats the rating."""
+        themes = [t for t in self.summary.sentences if (t.impact or 0) <= -0.005 and not t.verdict]
+        return sorted(themes, key=lambda theme: theme.impact or 0)
+
+    @property
+    def overall(self) -> list[str]:
+        """The figures of all records, and how they are weighted."""
+        summary = self.summary
+        said = [] if summary.rating is None else [f"mean rating {summary.rating:.1f}"]
+        said += [] if summary.nps is None else [f"NPS {summary.nps:z.0f}"]
+        if summary.weight_column is not None:
+            base = f"effective base {summary.effective_documents or 0:,.0f}"
+            said.append(f"shares and means weighted by {summary.weight_column}, {base}")
+        return said
 
     @property
     def unanswered(self) -> str:
         """Of the records in no theme: those that answer "Nothing", and other non-answers."""
         nothing = self.summary.nothing_answers
         others = self.summary.non_answers - nothing
-        parts = [f"{nothing:,} ({percent(self.share(nothing))}) saying “Nothing”"] * bool(nothing)
+        share = "" if self.summary.weight_column else f" ({percent(self.share(nothing))})"
+        parts = [f"{nothing:,}{share} saying “Nothing”"] * bool(nothing)
         return " and ".join([*parts, *[count(others, "non-answer")] * bool(others)])
 
     @property
@@ -122,11 +153,28 @@ class Compared:
 
     @property
     def told(self) -> Sequence[Change]:
-        """The largest change of each theme, so that one theme does not fill the list."""
-        largest: dict[ThemeId, Change] = {}
-        for change in self.comparison.changes:
-            largest.setdefault(change.id, change)
-        return list(largest.values())[:_CHANGES_TOLD]
+        """One change of each theme, so that one theme does not fill the list."""
+        return _one_each(self.comparison.changes)
+
+    @property
+    def subjects_told(self) -> Sequence[Change]:
+        return _one_each(self.comparison.subject_changes)
+
+    @property
+    def ratings_told(self) -> Sequence[RatingChange]:
+        changes = sorted(self.comparison.rating_changes, key=lambda change: not change.latest)
+        first = {change.measure: change for change in reversed(changes)}
+        return [change for change in changes if first[change.measure] is change]
+
+    @property
+    def dates(self) -> str:
+        """The range of the dates, and the periods that they cover only in part."""
+        comparison = self.comparison
+        if comparison.first_date is None:
+            return ""
+        partial = " and ".join(each.value for each in comparison.values if each.partial)
+        covered = f", which covers only part of {partial}" if partial else ""
+        return f"The dates run from {comparison.first_date} to {comparison.last_date}{covered}."
 
     @property
     def untold(self) -> str:
@@ -134,10 +182,14 @@ class Compared:
         comparison = self.comparison
         if len(comparison.values) < 2:
             return "There is nothing to compare: that takes records in two values or periods."
-        if not comparison.changes:
+        if not comparison.all_changes:
             return "No difference is larger than chance would explain."
         more = len(comparison.changes) - len(self.told)
-        return f"And {more:,} more, marked in the table." if more else ""
+        said = [f"And {more:,} more, marked in the table."] * bool(more)
+        if comparison.periods and not comparison.all_changes[0].latest:
+            last = comparison.values[-1].value
+            said.append(f"In {last}, nothing changed by more than chance would explain.")
+        return " ".join(said)
 
     def mark(self, theme: SummarySentence, value: str) -> str:
         change = self.comparison.change(theme.id, value)
@@ -156,5 +208,13 @@ class Compared:
         return f"These are the {which}; a workbook has them all." if total > most else ""
 
 
-def arrow(change: Change) -> str:
+def _one_each(changes: Sequence[Change]) -> list[Change]:
+    """What reaches the last period comes first, and then the largest."""
+    first: dict[ThemeId, Change] = {}
+    for change in sorted(changes, key=lambda change: not change.latest):
+        first.setdefault(change.id, change)
+    return list(first.values())[:_CHANGES_TOLD]
+
+
+def arrow(change: Change | RatingChange) -> str:
     return "▲" if change.is_higher else "▼"

@@ -26,8 +26,10 @@ _BINARY_FORMATS = {
     ".xlsx": "xlsx",
     ".xlsm": "xlsx",
     ".parquet": "parquet",
+    ".sav": "sav",
+    ".zsav": "sav",
 }
-_TABLES = ("delimited", "records", "xlsx", "parquet", "chat")
+_TABLES = ("delimited", "records", "xlsx", "parquet", "sav", "chat")
 _CODE = frozenset(
     ".py .js .ts .css .sh .c .h .cpp .java .rs .go .sql .yaml .yml .toml .ini .svg .ipynb".split()
 )
@@ -70,7 +72,7 @@ def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Docu
     except Exception as error:
         if isinstance(content, str):
             raise
-        # The PDF, Office and Parquet libraries raise errors of every type on a damaged file.
+        # The PDF, Office, Parquet and SPSS libraries raise errors of every type on a damaged file.
         raise request.refusal(f"damaged {form.upper()} file ({first_line(error, 100)})") from error
 
 
@@ -79,6 +81,8 @@ def _binary_format(data: bytes, suffix: str, request: Request) -> str | None:
         return "pdf"
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return "parquet"
+    if data.startswith((b"$FL2@(#)", b"$FL3@(#)")):
+        return "sav"
     if data.startswith(b"PK\x03\x04"):
         from centrosum.readers.office import office_format
 

@@ -122,7 +122,7 @@ def _summary_rows(summary: Summary) -> Iterator[_Row]:
             each.id, each.text, each.examples, label=each.label, rules=rules, cells=each.cells
         )
         yield _Row(
-            theme, None if each.subject is None else subjects.get(each.subject), summary.group
+            theme, None if each.subject is None else subjects.get(each.subject), summary.name
         )
 
 

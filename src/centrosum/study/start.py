@@ -77,11 +77,11 @@ def given_study(study: Study, decoder: Decoder | None, budget: Budget) -> Study:
 
 
 def _proposed(study: Study, decoder: Decoder | None) -> Codebook:
-    rest, strata = left_over(study.coding), study.records.strata
+    rest, strata = left_over(study.coding), study.records.parts
     if not len(rest):
         return Codebook()
     stated = partial(state, rest, decoder=decoder)
-    chosen = choose(rest, find_clusters(rest), stated, None, strata and strata.parts)
+    chosen = choose(rest, find_clusters(rest), stated, None, strata)
     # Fitted among all the units, so that one which is accepted takes no more than it showed.
     rows = np.flatnonzero(study.coding.themes == NONE)
     found = [

@@ -65,3 +65,8 @@ def listed(names: Sequence[str], questions: Sequence[str] = ()) -> str:
 
 def _short(name: str) -> str:
     return " ".join(name.split())[:60]
+
+
+def folded(text: str) -> str:
+    """Equal for cells that differ only in case, spacing or Unicode form."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())

@@ -12,7 +12,6 @@ import numpy as np
 
 from centrosum.corpora.labelled import LabelledGroup
 from centrosum.errors import InputError, import_extra
-from centrosum.figures.column import folded
 from centrosum.readers import read_documents
 from centrosum.readers.columns import cell_text
 from centrosum.research.evaluation import markdown
@@ -25,6 +24,7 @@ from centrosum.research.evaluation.theme_scores import (
     major_labels,
     score_themes,
 )
+from centrosum.text.record import folded
 
 FORMAT_VERSION = 1
 _OURS = "centrosum"
