@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from centrosum.summary import Summary
 
 _COLUMNS = ("id", "label", "text", "sentiment", "documents", "share")
+_AUDIT = ("share", "low", "high", "checked", "precision", "recall")
 
 
 def theme_frame(summary: "Summary", new: bool) -> Any:
@@ -44,6 +45,7 @@ def _table(summary: "Summary", new: bool) -> tuple[list[str], list[list[object]]
     is_rated = summary.rating is not None
     means = ["impact"] * is_rated + ["nps"] * (summary.nps is not None)
     has_subjects = bool(summary.subjects)
+    audited = _AUDIT * any(theme.audit for theme in summary.sentences)
     values = [each.value for each in summary.comparison.values] if summary.comparison else []
     rows: list[list[Any]] = [
         [theme.id, theme.label, theme.text, theme.sentiment, theme.documents]
@@ -52,10 +54,12 @@ def _table(summary: "Summary", new: bool) -> tuple[list[str], list[list[object]]
         + [part.share for part in theme.comparison]
         + [subject.label if (subject := summary.subject_of(theme)) else None] * has_subjects
         + [getattr(theme, name) for name in means]
+        + [theme.audit and getattr(theme.audit, name) for name in audited]
         for theme in (summary.new_themes if new else summary.sentences)
     ]
     shares = (f"share {value}" for value in values)
-    return [*_COLUMNS, *["rating"] * is_rated, *shares, *["subject"] * has_subjects, *means], rows
+    columns = [*_COLUMNS, *["rating"] * is_rated, *shares, *["subject"] * has_subjects, *means]
+    return [*columns, *(f"audit_{name}" for name in audited)], rows
 
 
 def _html_table(summary: "Summary", new: bool) -> str:

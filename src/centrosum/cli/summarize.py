@@ -13,6 +13,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from centrosum import output
+from centrosum.cli import saved_study
 from centrosum.cli.flags import Parser, spelled_out
 from centrosum.encoders import ENCODERS
 from centrosum.errors import InputError, Terminated
@@ -72,11 +73,14 @@ def _summarize(flags: argparse.Namespace) -> int:
     from centrosum.jobs.products import Products
     from centrosum.readers import list_files, read_documents
     from centrosum.study.given_codebook import GivenCodebook
-    from centrosum.system.ranks import find_rank
+    from centrosum.system.ranks import Rank, find_rank
 
     rank, form = find_rank(), flags.format or output.format_for(flags.output)
     products = Products(flags.output, form, flags.coded, flags.save_themes, flags.per_file)
-    products.check(list_files([*flags.inputs, *filter(None, [flags.themes])]))
+    opens_study = saved_study.check(flags, _parser())
+    products.check(list_files([*flags.inputs, *filter(None, [flags.themes, flags.corrections])]))
+    if rank.number and (opens_study or flags.save_study):
+        return 0  # A study is one process's work.
     if flags.output is not None and rank.world_size > 1 and "-" in flags.inputs:
         raise InputError("ranks cannot share standard input; save it to a file")
     columns = questions(flags.text_column)
@@ -84,7 +88,12 @@ def _summarize(flags: argparse.Namespace) -> int:
         raise InputError("standard input is read once, for one --text-column; save it to a file")
     if rank.number == 0:
         _warn_of_surprises(flags)
+    method = {name: getattr(flags, name) for name in _METHOD_FLAGS}
+    request = {name: getattr(flags, name) for name in _REQUEST_FLAGS}
+    if opens_study:
+        return saved_study.report(flags, products, method, request)
     asked = Asked(**{field.name: getattr(flags, field.name) for field in fields(Asked)})
+    job = saved_study.saving_job(flags.save_study) if flags.save_study else Job
     codebook = None if flags.themes is None else GivenCodebook.of(flags.themes)
     if codebook and not (flags.group_by or flags.per_file or len(columns) > 1):
         codebook.for_group(None)
@@ -103,19 +112,19 @@ def _summarize(flags: argparse.Namespace) -> int:
             per_file=flags.per_file,
             on_unreadable=skip,
             encoding=flags.encoding,
-            keep_records=asked.needs_records or products.needs_rows,
+            keep_records=asked.needs_records or products.needs_rows or bool(flags.save_study),
         )
         return Table.read(progress.counted("Reading", documents), asked).groups()
 
     progress = ProgressBar()
     try:
-        failed = Job(
+        failed = job(
             name=", ".join("standard input" if name == "-" else name for name in flags.inputs[:5]),
             groups=list(question_groups(columns, groups)),
-            method={name: getattr(flags, name) for name in _METHOD_FLAGS},
-            request={name: getattr(flags, name) for name in _REQUEST_FLAGS} | {"themes": codebook},
+            method=method,
+            request=request | {"themes": codebook},
             products=products,
-            rank=rank,
+            rank=Rank() if flags.save_study else rank,
             progress=progress,
         ).run()
     finally:
@@ -166,6 +175,7 @@ def _parser() -> Parser:
     _add_input_flags(parser)
     _add_summary_flags(parser)
     _add_table_flags(parser)
+    saved_study.add_flags(parser)
     _add_method_flags(parser)
     return parser
 

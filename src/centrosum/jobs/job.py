@@ -196,7 +196,7 @@ class Job:
                     journal.add(index, summary)
                 yield summary
 
-    def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
+    def _results(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
         from centrosum.jobs.workers import Work
         from centrosum.summarizer import Summarizer
 
@@ -204,8 +204,10 @@ class Job:
         summarizer = Summarizer(**self.method, progress=self.progress.stage)
         work = Work(summarizer, request, self.products.needs_rows)
         # Ranks share the machine's cores already.
-        results = work.here(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
-        for found, (name, table) in zip(results, groups, strict=True):
+        return work.here(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
+
+    def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
+        for found, (name, table) in zip(self._results(groups), groups, strict=True):
             if isinstance(found, InputError) and len(self.groups) == 1:
                 named = str(found).startswith(table.documents[0].source or self.name)
                 raise found if named else InputError(f"{self.name}: {found}") from None

@@ -5,7 +5,7 @@ from typing import TextIO
 
 from centrosum.output.inert import inert
 from centrosum.output.wording import Compared, Findings, count, percent
-from centrosum.summary import Summary, SummarySentence
+from centrosum.summary import Audit, Summary, SummarySentence
 
 
 def write(summaries: Iterable[Summary], stream: TextIO) -> None:
@@ -37,15 +37,24 @@ def _overall(summary: Summary) -> Iterator[str]:
 
 
 def _line(summary: Summary, theme: SummarySentence) -> str:
-    """Whoever asks for ratings, weights or a comparison wants the figures, in a file too."""
-    if summary.rating is None and summary.comparison is None and summary.weight_column is None:
+    """Whoever asks for ratings, weights, a comparison or an audit wants figures, in a file too."""
+    asked = (summary.rating, summary.comparison, summary.weight_column, theme.audit)
+    if all(each is None for each in asked):
         return theme.text
     records = "about " * summary.support_estimated + count(theme.documents, Findings(summary).noun)
     figures = [
         f"{records}, {percent(summary.share_of(theme))}",
+        _audited(theme.audit) if theme.audit else "",
         "" if theme.rating is None else f"rated {theme.rating:.1f}",
         "" if theme.impact is None else f"impact {theme.impact:+z.2f}",
         ", ".join(f"{part.value}: {percent(part.share)}" for part in theme.comparison),
         f"under {subject.label}" if (subject := summary.subject_of(theme)) else "",
     ]
     return f"{theme.text} ({'; '.join(filter(None, figures))})"
+
+
+def _audited(audit: Audit) -> str:
+    interval = f"95% interval {audit.low:.1%} to {audit.high:.1%}"
+    rates = (("precision", audit.precision), ("recall", audit.recall))
+    known = "".join(f", {name} {rate:.0%}" for name, rate in rates if rate is not None)
+    return f"audited {audit.share:.1%}, {interval}, {audit.checked:,} checked{known}"

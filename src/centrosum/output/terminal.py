@@ -40,6 +40,7 @@ class _Screen:
         yield self._totals()
         if findings.is_prose:
             yield self._themes([*summary.sentences, *summary.new_themes])
+            yield from self._audits()
             return
         compared = summary.comparison and Compared(summary.comparison)
         if compared:
@@ -50,6 +51,7 @@ class _Screen:
             yield from (_heading("Subjects"), self._subjects())
         for section in findings.sections:
             yield from (_heading(section.heading), self._themes(section.themes))
+        yield from self._audits()
         if findings.pairs:
             yield from (_heading("Both sides"), self._pairs())
         if compared and compared.comparison.values and summary.sentences:
@@ -125,6 +127,19 @@ class _Screen:
             figures = [Text(share), Text(f"{self._about}{counted.documents:,}"), bar, Text(rating)]
             table.add_row(*figures[: len(widths)], said)
         return table
+
+    def _audits(self) -> Iterator[Text | Table]:
+        table = Table(box=None, padding=(0, 0, 0, 2), header_style="dim")
+        table.add_column(overflow="fold")
+        for head in ("share", "95% interval", "precision", "recall", "checked"):
+            table.add_column(head, justify="right", overflow="fold")
+        for theme in self._summary.sentences:
+            if audit := theme.audit:
+                rates = ("" if r is None else f"{r:.0%}" for r in (audit.precision, audit.recall))
+                shares = (f"{audit.share:.1%}", f"{audit.low:.1%} to {audit.high:.1%}")
+                table.add_row(Text(_tag(theme)), *shares, *rates, f"{audit.checked:,}")
+        if table.rows:
+            yield from (_heading("Shares corrected by a random check"), table)
 
     def _pairs(self) -> Table:
         table = Table.grid(padding=(0, 1))

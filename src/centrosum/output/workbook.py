@@ -25,6 +25,14 @@ _RATING, _SUBJECT = Column("Mean rating", 13, "mean"), Column("Subject", 20, "wr
 _QUESTION, _IMPACT = Column("Question", 18, "wrapped"), Column("Impact", 10, "mean")
 _NPS, _RATED = Column("NPS", 9, "score"), Column("Rated", 10, "count")
 _EFFECTIVE = Column("Effective base", 16, "count")
+_AUDIT = {
+    "share": Column("Audited share", 15, "share"),
+    "low": Column("Audited low", 14, "share"),
+    "high": Column("Audited high", 14, "share"),
+    "checked": Column("Checked", 11, "count"),
+    "precision": Column("Precision", 12, "share"),
+    "recall": Column("Recall", 10, "share"),
+}
 _SIZED_FROM_ROWS, _NARROWEST, _WIDEST = 200, 10, 70
 
 
@@ -84,6 +92,7 @@ def _theme(group: Summary, theme: SummarySentence) -> _Row:
         _SUBJECT: subject.label if (subject := group.subject_of(theme)) else None,
         _IMPACT: theme.impact,
         _NPS: theme.nps,
+        **{column: theme.audit and getattr(theme.audit, name) for name, column in _AUDIT.items()},
     }
 
 

@@ -19,9 +19,11 @@ from centrosum.text.sentences import Sentences
 class Unstudied:
     """A group that has rows but no study, such as one without text."""
 
-    name: str | None
+    place: int
+    """Among all the groups."""
+    group: str | None
     table: Table
-    cause: str = "no text to summarize"
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -34,22 +36,33 @@ class Bundle:
 
     @property
     def groups(self) -> list[tuple[str | None, Table]]:
-        found = [(study.name, study.records.table) for study in self.studies]
-        return [*found, *((each.name, each.table) for each in self.others)]
+        return [(each.group, _table(each)) for each in self._members]
+
+    @property
+    def _members(self) -> list[Study | Unstudied]:
+        found: list[Study | Unstudied] = [*self.studies]
+        for each in self.others:
+            found.insert(each.place, each)
+        return found
 
     def asked(self, changes: Mapping[str, Any]) -> "Bundle":
         """With these fields of `Asked`. No record is coded again, so a filter keeps the themes."""
         if not changes:
             return self
         tables = _read_again([table for _, table in self.groups], changes)
-        studies, others = [], []
-        for each, (table, is_kept) in zip((*self.studies, *self.others), tables, strict=True):
+        studies: list[Study] = []
+        others: list[Unstudied] = []
+        for each, (table, is_kept) in zip(self._members, tables, strict=True):
             if isinstance(each, Study) and is_kept[each.records.documents].any():
                 studies.append(_narrowed(each, table, is_kept))
             elif is_kept.any():
-                lone = Unstudied(each.name, table)
-                others.append(replace(each, table=table) if isinstance(each, Unstudied) else lone)
+                cause = each.cause if isinstance(each, Unstudied) else "no text to summarize"
+                others.append(Unstudied(len(studies) + len(others), each.group, table, cause))
         return Bundle(tuple(studies), tuple(others), self.with_source)
+
+
+def _table(member: Study | Unstudied) -> Table:
+    return member.records.table if isinstance(member, Study) else member.table
 
 
 def _read_again(tables: list[Table], changes: Mapping[str, Any]) -> Iterator[tuple[Table, Flags]]:
@@ -66,7 +79,9 @@ def _read_again(tables: list[Table], changes: Mapping[str, Any]) -> Iterator[tup
             asked = replace(before, **{"where": None, **changes})
             whole = Table.read([documents[at] for at in order], asked)
             if conditions := " and ".join(map(str, before.conditions)):
-                whole = replace(whole, notes=(f"the study holds rows with {conditions}", *whole.notes))
+                whole = replace(
+                    whole, notes=(f"the study holds rows with {conditions}", *whole.notes)
+                )
             wholes[table.question] = whole, places[order][whole.places]
         whole, places = wholes[table.question]
         is_kept = np.isin(table.places, places)

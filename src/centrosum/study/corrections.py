@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from centrosum.errors import InputError
-from centrosum.figures.coded import Coded, Header
+from centrosum.figures.coded import QUESTION, Coded, Header
 from centrosum.readers import read_documents
 from centrosum.readers.columns import cell_text
 from centrosum.study.bundle import Bundle
@@ -36,7 +36,9 @@ class _Line:
 
 def corrected(bundle: Bundle, path: Path) -> tuple[Bundle, int]:
     """Also says how many rows were corrected."""
-    header = Header((d for _, table in bundle.groups for d in table.documents), bundle.with_source)
+    tables = [table for _, table in bundle.groups]
+    added = [*THEME_COLUMNS, *[QUESTION] * any(table.question for table in tables)]
+    header = Header((d for table in tables for d in table.documents), added, bundle.with_source)
     ours = [line for at, s in enumerate(bundle.studies) for line in _lines(s, header, at)]
     own = [name for name in ours[0].cells if name not in map(key, THEME_COLUMNS)]
     main = max(own, key=lambda name: sum(map(len, {line.cells[name] for line in ours})))
@@ -50,7 +52,9 @@ def corrected(bundle: Bundle, path: Path) -> tuple[Bundle, int]:
                 f"{path}: row {line.row} is no record of this study with text; "
                 "edit only the column theme_ids"
             )
-    codes = [_changes(s, lines, header, path) for s, lines in zip(bundle.studies, edited, strict=True)]
+    codes = [
+        _changes(s, lines, header, path) for s, lines in zip(bundle.studies, edited, strict=True)
+    ]
     studies = tuple(study.correct(each) for study, each in zip(bundle.studies, codes, strict=True))
     return replace(bundle, studies=studies), sum(map(len, codes))
 

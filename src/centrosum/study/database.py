@@ -10,7 +10,6 @@ from pathlib import Path
 from centrosum.errors import CentrosumError, InputError, first_line
 
 FORMAT_VERSION = 1
-SUFFIX = ".study"
 _APPLICATION = int.from_bytes(b"CSum")
 _PIECE = 1 << 26
 """SQLite holds no value over a gigabyte."""

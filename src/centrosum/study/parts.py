@@ -8,7 +8,6 @@ import numpy as np
 import safetensors.numpy
 
 from centrosum.encoders.base import Encoder
-from centrosum.errors import InputError
 from centrosum.figures.count import Records
 from centrosum.figures.table import Table
 from centrosum.model.reader import Reading, unit_texts
@@ -120,13 +119,13 @@ def _refitted(study: Study, first_codes: Kept) -> Study:
 
 
 def others_part(bundle: Bundle) -> bytes:
-    others = tuple((each.name, _plain_table(each.table), each.cause) for each in bundle.others)
+    others = tuple((o.place, o.group, _plain_table(o.table), o.cause) for o in bundle.others)
     return codec.dumps({"others": others, "with_source": bundle.with_source})
 
 
 def as_bundle(studies: list[Study], part: bytes) -> Bundle:
     found = codec.loads(part)
-    others = (Unstudied(name, _table(table), cause) for name, table, cause in found["others"])
+    others = (Unstudied(at, group, _table(rows), why) for at, group, rows, why in found["others"])
     return Bundle(tuple(studies), tuple(others), found["with_source"])
 
 
