@@ -74,10 +74,10 @@ def opened(path: Path, writes: bool = False) -> Iterator[Database]:
 
 
 @contextmanager
-def created(path: Path) -> Iterator[Database]:
+def created(draft: Path, path: Path) -> Iterator[Database]:
     """It holds all of the user's rows, so only its owner may read it."""
-    path.touch(0o600)
-    with _transaction(path, True, is_new=True) as connection:
+    draft.touch(0o600)
+    with _transaction(path, True, draft) as connection:
         connection.execute(f"PRAGMA application_id = {_APPLICATION}")
         connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         connection.execute(_SCHEMA)
@@ -85,13 +85,15 @@ def created(path: Path) -> Iterator[Database]:
 
 
 @contextmanager
-def _transaction(path: Path, writes: bool, is_new: bool = False) -> Iterator[sqlite3.Connection]:
-    address = f"{path.absolute().as_uri()}?mode=rw"
+def _transaction(
+    path: Path, writes: bool, draft: Path | None = None
+) -> Iterator[sqlite3.Connection]:
+    address = f"{(draft or path).absolute().as_uri()}?mode=rw"
     try:
         with closing(sqlite3.connect(address, _WAIT_SECONDS, isolation_level=None, uri=True)) as db:
             db.execute("PRAGMA synchronous = EXTRA")
             db.execute("PRAGMA secure_delete = ON")
-            if is_new:
+            if draft:
                 db.execute("PRAGMA journal_mode = OFF")
                 db.execute("PRAGMA auto_vacuum = FULL")
             db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")

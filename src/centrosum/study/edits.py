@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from centrosum.summary import ThemeId
-from centrosum.themes.codebook import Codebook, Subject, Theme, mark
+from centrosum.themes.codebook import Codebook, Rule, Subject, Theme, mark
 
 RowCodes = tuple[tuple[int, tuple[ThemeId, ...]], ...]
 
@@ -94,7 +94,9 @@ def replay(codebook: Codebook, edits: Iterable[Edit]) -> Edited:
     for edit in edits:
         match edit:
             case Rename(name, text):
-                themes[name] = replace(themes[name], text=text, kind="composed", label=None)
+                old = themes[name]  # A quote stays in the theme that it spoke for.
+                kept = _with_texts(old, [old.text] * (old.kind == "extracted"), old.rules)
+                themes[name] = replace(kept, text=text, kind="composed", label=None)
             case Merge((first, *others)):
                 themes[first] = _merged(themes[first], [themes.pop(name) for name in others])
             case Split(kept, new):
@@ -161,7 +163,12 @@ def _after(answer: Answer, row: int, edit: Merge | Split | Ignore | Add) -> Answ
 def _merged(first: Theme, others: list[Theme]) -> Theme:
     """It takes whatever any of them took."""
     texts = (text for theme in others for text in (theme.text, *theme.examples))
-    examples = tuple(dict.fromkeys([*first.examples, *texts]))
+    return _with_texts(first, texts, (rule for theme in (first, *others) for rule in theme.rules))
+
+
+def _with_texts(theme: Theme, texts: Iterable[str], rules: Iterable[Rule]) -> Theme:
+    """As further examples, for which these rules speak."""
+    examples = tuple(dict.fromkeys([*theme.examples, *texts]))
     sources = tuple(sorted({*map(mark, examples)}))
-    rules = (replace(rule, sources=sources) for theme in (first, *others) for rule in theme.rules)
-    return replace(first, examples=examples, rules=tuple(rules))
+    own = tuple(replace(rule, sources=sources) for rule in rules)
+    return replace(theme, examples=examples, rules=own)

@@ -1,47 +1,124 @@
-"""Corrections move each theme's rules, and show which records would teach most."""
+"""Corrections move each theme's rules, so a codebook carries all that was learned.
 
-from collections.abc import Mapping, Set
-from dataclasses import replace
+A unit's chances of the themes, and of none, are a softmax over its scores, and a record is in a
+theme if any of its units is. The rules as they were are the prior, and the answers the evidence.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from centrosum.arrays import best_first
+from centrosum.arrays import Flags, Floats, Integers, Vectors
 from centrosum.study.edits import Answer
 from centrosum.themes import rules
-from centrosum.themes.codebook import Codebook, Rule
-from centrosum.themes.coding import Coding, theme_scores
+from centrosum.themes.codebook import Codebook, Rule, Theme
 from centrosum.themes.units import Units
+
+_STEPS = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Learning:
+    """The numbers that `benchmarks/corrections.py` tunes on validation data."""
+
+    trust: float = 2.0
+    """Log odds for each point of a rule's score."""
+    lean: float = 1.0
+    """A unit is taken from minus these log odds up, since a miss costs as much as a stray."""
+    gate: float = 0.5
+    """The most that a unit's kind still counts, once an answer has shown it to mislead."""
+    # How far the answers may move each part of a rule, in log odds
+    vector: float = 4.0
+    extras: float = 1.0
+    threshold: float = 1.5
+    own_trust: float = 0.7
+    all_trust: float = 0.7
+
+
+SETTINGS = Learning()
+
+
+def chances(scores: Floats) -> Floats:
+    """Of each theme, for units with these scores. A score of 0 is as likely as no theme."""
+    return _softmax(SETTINGS.trust * scores)
 
 
 def learn(units: Units, codebook: Codebook, answers: Mapping[int, Answer]) -> Codebook:
-    """`answers` are by record."""
-    held, records = units.occurrences
-    asked = np.isin(records, list(answers))
-    held, records = held[asked], records[asked]
-    if not len(held) or not codebook.themes:
+    """`answers` are by record. Every theme must have rules."""
+    rows, records = units.occurrences
+    is_used = np.isin(records, list(answers)) & ~units.is_non_answer[rows]
+    if not is_used.any() or not codebook.themes:
         return codebook
-    known, scores = (
-        rules.features(units, units.theme_vectors)[held],
-        theme_scores(units, codebook, held),
-    )
+    taught, bags = np.unique(records[is_used], return_inverse=True)
+    features = rules.features(units, units.theme_vectors, rows[is_used])
+    given, ids = [answers[each] for each in taught.tolist()], [t.id for t in codebook.themes]
+    is_asked = np.array([[name not in each.unasked for name in ids] for each in given])
+    is_member = is_asked & [[name in each.themes for name in ids] for each in given]
+    priors = [
+        _prior(theme, features, bags, is_member[:, at]) for at, theme in enumerate(codebook.themes)
+    ]
+    scores = np.column_stack([(features @ weights.T).max(axis=1) for weights in priors])
+    scales, changes = _fitted(features, scores, bags, is_member, is_asked)
     themes = []
-    for at, theme in enumerate(codebook.themes):
-        best = [
-            np.flatnonzero(records == r)[scores[records == r, at].argmax()]
-            for r in np.unique(records)
-        ]
-        wanted = np.array([theme.id in answers[r].themes for r in records[best]])
-        gaps = np.where(
-            wanted, (1 - scores[best, at]).clip(0, 3), (-1 - scores[best, at]).clip(-3, 0)
+    for theme, weights, scale, change in zip(codebook.themes, priors, scales, changes, strict=True):
+        moved = (
+            Rule.of(scale * each + change, units.reader.key, theme.examples) for each in weights
         )
-        change = rules.ridge_regression(known[best], gaps, 0.5)
-        moved = (Rule.of(rule.weights + change, rule.space, theme.examples) for rule in theme.rules)
         themes.append(replace(theme, rules=tuple(moved)))
     return replace(codebook, themes=tuple(themes))
 
 
-def offered(coding: Coding, answered: Set[int], count: int) -> list[int]:
-    held, records = coding.units.occurrences
-    doubt = -np.abs(theme_scores(coding.units, coding.codebook, held)).min(axis=1, initial=9)
-    ranked = dict.fromkeys(records[best_first(doubt)].tolist())
-    return [record for record in ranked if record not in answered][:count]
+def _prior(theme: Theme, features: Floats, bags: Integers, is_member: Flags) -> Vectors:
+    """A rule may bar stories, say. It is opened if a member has no unit that could pass."""
+    weights = np.array([rule.weights for rule in theme.rules])
+    opened = rules.opened(weights, SETTINGS.gate)
+    gains = (features @ opened.T).max(axis=1) - (features @ weights.T).max(axis=1)
+    has_free_unit = np.bincount(bags, gains < SETTINGS.gate) > 0
+    return opened if (is_member & ~has_free_unit).any() else weights
+
+
+def _fitted(
+    features: Floats, scores: Floats, bags: Integers, is_member: Flags, is_asked: Flags
+) -> tuple[Floats, Floats]:
+    """For each theme, what its rules are multiplied by, and what is then added to them."""
+    from scipy.optimize import minimize
+
+    given, count = SETTINGS, scores.shape[1]
+    extras = [*[given.extras] * (rules.EXTRAS - 1), given.threshold]
+    room = np.array([*[given.vector] * (features.shape[1] - rules.EXTRAS), *extras])
+    known = (features * room).astype(np.float32)
+    # A barred unit's score says nothing of how far the rule can be trusted.
+    telling = scores.clip(-3, 3)
+    order = np.argsort(bags, kind="stable")
+    starts = np.flatnonzero(np.diff(bags[order], prepend=-1))
+
+    def parts(values: Floats) -> tuple[Floats, Floats]:
+        slopes, own = values[: -count - 1].reshape(count, -1), values[-count - 1 : -1]
+        return given.own_trust * own + given.all_trust * values[-1], slopes
+
+    def cost(values: Floats) -> tuple[float, Floats]:
+        trust, slopes = parts(values)
+        logits = given.trust * scores - given.lean + trust * telling
+        each = _softmax(logits + known @ slopes.T.astype(np.float32)).clip(1e-9, 1 - 1e-9)
+        log_absent = np.add.reduceat(np.log1p(-each)[order], starts)
+        present = -np.expm1(log_absent)
+        surprise = -(is_asked * np.where(is_member, np.log(present), log_absent)).sum()
+        pulls = (is_asked * np.where(is_member, 1 - 1 / present, 1))[bags] * each / (1 - each)
+        by_logit = pulls - each * pulls.sum(axis=1, keepdims=True)
+        by_trust = (by_logit * telling).sum(axis=0)
+        by_slope = (by_logit.T.astype(np.float32) @ known).ravel()
+        slope = [by_slope, given.own_trust * by_trust, [given.all_trust * by_trust.sum()]]
+        return surprise + values @ values / 2, np.concatenate(slope) + values
+
+    start = np.zeros(count * (len(room) + 1) + 1)
+    found = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
+    trust, slopes = parts(found.x)
+    return np.maximum(1 + trust / given.trust, 0.1), slopes * room / given.trust
+
+
+def _softmax(logits: Floats) -> Floats:
+    """Beside no theme, whose logit is 0."""
+    most = logits.max(axis=1, keepdims=True, initial=0)
+    raised = np.exp(logits - most)
+    return np.asarray(raised / (raised.sum(axis=1, keepdims=True) + np.exp(-most)))

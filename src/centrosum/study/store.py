@@ -116,7 +116,7 @@ def check_replaceable(path: Path) -> None:
 def _emptied(path: Path, bundle: Bundle) -> Iterator[Database]:
     """A study is replaced within its file, under the lock that every editor waits for."""
     if not _exists(path):
-        with atomic_path(path.resolve()) as draft, database.created(draft) as file:
+        with atomic_path(path.resolve()) as draft, database.created(draft, path) as file:
             yield file
         return
     with database.opened(path, writes=True) as file:
@@ -146,7 +146,7 @@ def _require_no_edits(file: Database, numbers: Iterable[int], studies: Iterable[
     seen = {marks for study in studies for marks in study.memory.states}
     for number in numbers:
         with _understood(file):
-            if _marks(file, number) not in seen and codec.loads(file.read(number, STATE))["edits"]:
+            if codec.loads(file.read(number, STATE))["edits"] and _marks(file, number) not in seen:
                 raise InputError(
                     f"{file.path}: holds edits that would be lost; "
                     "open it and edit that, or save under another name"

@@ -19,6 +19,7 @@ from centrosum.study import edits, learning, reshape, sample
 from centrosum.study.answered import with_answers
 from centrosum.study.edits import Answer, Edit
 from centrosum.study.kept import Kept
+from centrosum.study.offer import offered
 from centrosum.study.rows import Rows, theme_ids, theme_named
 from centrosum.study.view import RecordView, view
 from centrosum.summary import Genre, Summary, SummarySentence, ThemeId, joined_name
@@ -114,7 +115,8 @@ class Study:
     def offer(self, count: int = 10) -> list[int]:
         """The rows whose correction would teach most."""
         require_count("count", count)
-        records = learning.offered(self.coding, self._answers.keys(), count)
+        with single_threaded_blas():
+            records = offered(self.automatic, self._answers.keys(), count)
         return [self.rows.numbers[record] for record in records]
 
     def draw(self, count: int = 100, seed: int = 0) -> list[int]:

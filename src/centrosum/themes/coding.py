@@ -165,12 +165,16 @@ def with_rules(units: Units, themes: Sequence[Theme]) -> list[Theme]:
     return found
 
 
-def theme_scores(units: Units, codebook: Codebook, rows: Integers | slice = slice(None)) -> Floats:
-    """How well each of these units passes each theme's best rule."""
-    features = rules.features(units, units.theme_vectors)[rows]
+def theme_scores(units: Units, codebook: Codebook, rows: Integers | None = None) -> Floats:
+    """How well each unit, or each of `rows`, passes each theme's best rule."""
     if not (themes := with_rules(units, codebook.themes)):
-        return np.zeros((len(features), 0))
-    scores = features @ np.array([rule.weights for theme in themes for rule in theme.rules]).T
+        return np.zeros((len(units if rows is None else rows), 0))
+    weights = np.array([rule.weights for theme in themes for rule in theme.rules])
+    scores = (
+        rules.scored(units, units.theme_vectors, weights)
+        if rows is None
+        else rules.features(units, units.theme_vectors, rows) @ weights.T
+    )
     starts = np.cumsum([0, *(len(theme.rules) for theme in themes[:-1])])
     return np.maximum.reduceat(scores, starts, axis=1)
 
@@ -222,9 +226,7 @@ def _passed(
     # Ties must not go by the order of the codebook's rows.
     order = sorted(range(len(names)), key=names.__getitem__)
     owners = np.array([at for at in order for _ in ruled[at]])
-    scores: Floats = (
-        rules.features(units, vectors) @ np.array([w for at in order for w in ruled[at]]).T
-    )
+    scores = rules.scored(units, vectors, np.array([w for at in order for w in ruled[at]]))
     best = scores.max(axis=1)
     return np.where(best > 0, owners[scores.argmax(axis=1)], NONE), best.clip(0, QUOTED / 2).astype(
         np.float32
@@ -236,8 +238,8 @@ def _claim(units: Units, themes: Sequence[Theme], found: Integers, fits: Vectors
     order = sorted(range(len(themes)), key=lambda at: themes[at].text)
     claims = {sentence_key(text): (at, 0.0) for at in order for text in themes[at].examples}
     claims |= {sentence_key(themes[at].text): (at, QUOTED) for at in order}
-    wholes = [units.sentences.texts[owner] for owner in units.owners.tolist()]
-    for row, texts in enumerate(zip(wholes, units.texts, strict=True)):
-        if held := [claims[key] for key in map(sentence_key, texts) if key in claims]:
+    for row, (whole, own) in enumerate(units.keys):
+        if whole in claims or own in claims:
+            held = (claims[key] for key in (whole, own) if key in claims)
             found[row], gain = max(held, key=lambda claim: claim[1])
             fits[row] += gain

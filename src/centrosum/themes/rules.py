@@ -13,22 +13,30 @@ EXTRAS = 5
 """A unit's features are its vector, then: praise, complaint, is a verdict, is no point, and 1."""
 _PRAISE, _COMPLAINT, _VERDICT, _NO_POINT, _ONE = range(-EXTRAS, 0)
 _NEVER = -10.0
+_AT_ONCE = 512
 _PLAIN_SPAN = 0.25
 """How far above its threshold a usual member of a plain theme lies. A usual member scores 1."""
 
 
-def features(placed: Placed, vectors: Vectors) -> Floats:
+def features(placed: Placed, vectors: Vectors, rows: Integers | slice = slice(None)) -> Floats:
     """In double precision, so that a score does not depend on which rows are scored with it."""
-    sides = placed.meanings.sides
+    sides = placed.meanings.sides[rows]
     complaint = sides[:, COMPLAINT] + sides[:, REQUEST] / 2
     extras = [
         sides[:, PRAISE],
         complaint,
-        placed.is_verdict,
-        ~placed.is_point,
-        np.ones(len(placed)),
+        placed.is_verdict[rows],
+        ~placed.is_point[rows],
+        np.ones(len(sides)),
     ]
-    return np.hstack([vectors, np.stack(extras, axis=1)], dtype=np.float64)
+    return np.hstack([vectors[rows], np.stack(extras, axis=1)], dtype=np.float64)
+
+
+def scored(placed: Placed, vectors: Vectors, weights: Vectors) -> Floats:
+    """For each unit and rule. A few units at a time, whose features stay in the cache."""
+    blocks = (slice(start, start + _AT_ONCE) for start in range(0, len(placed) or 1, _AT_ONCE))
+    precise = weights.T.astype(np.float64)
+    return np.vstack([features(placed, vectors, rows) @ precise for rows in blocks])
 
 
 def fitted(
@@ -88,6 +96,14 @@ def threshold(scores: Floats, is_member: Flags, beta: float = 1.0) -> float:
     lowest = scores[order[last]]
     following = scores[order[last + 1]] if last + 1 < len(order) else 0
     return float((lowest + max(following, lowest / 2)) / 2)
+
+
+def opened(weights: Vectors, most: float) -> Vectors:
+    """These rules, one a row, with a unit's kind counting for `most` at most."""
+    found = weights.copy()
+    found[:, [_VERDICT, _NO_POINT]] = weights[:, [_VERDICT, _NO_POINT]].clip(-most, most)
+    found[:, _ONE] += (weights[:, _VERDICT] - most).clip(min=0)
+    return found
 
 
 def for_verdicts(size: int, leaning: float) -> Vectors:

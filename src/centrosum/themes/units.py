@@ -12,7 +12,7 @@ from centrosum.arrays import Flags, Integers, Vectors, distinct, matches, unit
 from centrosum.encoders.heads import FILLER, NOTHING, POINT, STORY, VERDICT, Meanings
 from centrosum.model.reader import Progress, Reader, Reading, unit_texts
 from centrosum.summary import Evidence
-from centrosum.text.sentences import Sentences
+from centrosum.text.sentences import Sentences, sentence_key
 from centrosum.themes.weights import Weights
 
 
@@ -140,6 +140,12 @@ class Units(Placed):
         """Whether it is all of its sentence."""
         lengths = [len(self.sentences.texts[owner]) for owner in self.owners.tolist()]
         return np.asarray(np.diff(self.reading.spans)[:, 0] == lengths)
+
+    @cached_property
+    def keys(self) -> list[tuple[str, str]]:
+        """The `sentence_key` of each one's sentence, and its own."""
+        wholes = (self.sentences.texts[owner] for owner in self.owners.tolist())
+        return [*zip(map(sentence_key, wholes), map(sentence_key, self.texts), strict=True)]
 
     @cached_property
     def writers(self) -> Integers:
