@@ -2,7 +2,7 @@
 
     python benchmarks/audit_coverage.py [validation]
 
-Each group's sample of 100 rows is drawn 200 times, before any correction and after 100 offered
+Each group's sample of 100 rows is drawn 100 times, before any correction and after 100 offered
 ones. The sample alone gets Wilson's interval, narrowed for the finite number of rows. It is told
 the corrected rows too. A label is rare under 5% of its group. Groups under 300 rows are left out.
 It reads CENTROSUM_DATA, and the test groups unless told otherwise.
@@ -17,7 +17,7 @@ from played_user import mean_by_file, played_groups
 from centrosum.figures.audit import audit
 from centrosum.study.sample import theme_bands
 
-CHECKED, DRAWS, RARE, Z = 100, 200, 0.05, 1.959964
+CHECKED, DRAWS, RARE, Z = 100, 100, 0.05, 1.959964
 
 
 def wilson(truth, is_sampled, is_left):
@@ -44,9 +44,7 @@ def simulated(group, study, is_left):
 
 
 def main(split):
-    print(
-        "| Codebook | Corrected | Labels | Covered, % | Sample alone | Width, points | Sample alone |"
-    )
+    print("| Codebook | Corrected | Labels | Covered, % | Alone | Width, points | Alone |")
     print("|---|--:|---|--:|--:|--:|--:|")
     for start, groups in played_groups(split, LEAST_ROWS).items():
         for count in (0, 100):

@@ -1,6 +1,6 @@
 """F1 on the other rows, as a user who is played from the labels corrects more and more rows.
 
-    python benchmarks/corrections.py          # the test groups: a table, and results/corrections.png
+    python benchmarks/corrections.py          # the test groups: a table and results/corrections.png
     python benchmarks/corrections.py tune     # `learning.Learning`, on the validation groups
 
 F1 is the mean over a group's major labels, then over a file's groups, then over files. Groups
@@ -25,7 +25,7 @@ from centrosum.encoders.cached import CachedEncoder
 from centrosum.research.evaluation.figures import panels
 from centrosum.study import learning
 
-COUNTS, BATCH, LEAST_ROWS, SEEDS = (0, 10, 20, 30, 50, 70, 100, 150), 10, 300, range(3)
+COUNTS, BATCH, LEAST_ROWS, SEEDS = (0, 20, 50, 100), 10, 300, range(2)
 WAYS, LINES = ("offered", "random"), ("centrosum", "codebook alone", "regression on MiniLM")
 STRENGTHS = (0.1, 1, 10, 100)
 MARGIN = 0.2
@@ -112,7 +112,7 @@ def tune():
             scores = [
                 [
                     f1(coded(s)[left], g.truth[left])
-                    for s, left in sittings(g, "random", 0, [20, 100])
+                    for s, left in sittings(g, "random", 0, [5, 100])
                 ]
                 for g in groups
             ]

@@ -2,9 +2,10 @@
 
 A unit's chances of the themes, and of none, are a softmax over its scores, and a record is in a
 theme if any of its units is. The rules as they were are the prior, and the answers the evidence.
+The rules are then drawn towards the units that they take, which spreads an answer over its cluster.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,25 +16,32 @@ from centrosum.themes import rules
 from centrosum.themes.codebook import Codebook, Rule, Theme
 from centrosum.themes.units import Units
 
-_STEPS = 40
+_STEPS, _SPREAD_ROUNDS = 30, 2
+_SPREAD_OVER = 4000
+"""The units are in a random order, so the first are a sample."""
 
 
 @dataclass(frozen=True, slots=True)
 class Learning:
     """The numbers that `benchmarks/corrections.py` tunes on validation data."""
 
-    trust: float = 2.0
+    trust: float = 6.0
     """Log odds for each point of a rule's score."""
-    lean: float = 1.0
+    lean: float = 2.0
     """A unit is taken from minus these log odds up, since a miss costs as much as a stray."""
     gate: float = 0.5
     """The most that a unit's kind still counts, once an answer has shown it to mislead."""
     # How far the answers may move each part of a rule, in log odds
     vector: float = 4.0
     extras: float = 1.0
-    threshold: float = 1.5
+    threshold: float = 1.0
     own_trust: float = 0.7
     all_trust: float = 0.7
+    spread: float = 1.8
+    """What a theme's usual unit gains over any other, in each round, after many answers."""
+    spread_from: float = 20.0
+    """The number of answers that brings half of that. One answer must not recode everything."""
+    spread_ridge: float = 5.0
 
 
 SETTINGS = Learning()
@@ -58,14 +66,17 @@ def learn(units: Units, codebook: Codebook, answers: Mapping[int, Answer]) -> Co
     priors = [
         _prior(theme, features, bags, is_member[:, at]) for at, theme in enumerate(codebook.themes)
     ]
-    scores = np.column_stack([(features @ weights.T).max(axis=1) for weights in priors])
+    scores = _scores(features, priors)
     scales, changes = _fitted(features, scores, bags, is_member, is_asked)
+    moved = [
+        scale * each + change for each, scale, change in zip(priors, scales, changes, strict=True)
+    ]
+    counts = is_asked.sum(axis=0)
+    spread = _spread(units, moved, SETTINGS.spread * counts / (counts + SETTINGS.spread_from))
     themes = []
-    for theme, weights, scale, change in zip(codebook.themes, priors, scales, changes, strict=True):
-        moved = (
-            Rule.of(scale * each + change, units.reader.key, theme.examples) for each in weights
-        )
-        themes.append(replace(theme, rules=tuple(moved)))
+    for theme, weights in zip(codebook.themes, spread, strict=True):
+        own = (Rule.of(each, units.reader.key, theme.examples) for each in weights)
+        themes.append(replace(theme, rules=tuple(own)))
     return replace(codebook, themes=tuple(themes))
 
 
@@ -115,6 +126,28 @@ def _fitted(
     found = minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": _STEPS})
     trust, slopes = parts(found.x)
     return np.maximum(1 + trust / given.trust, 0.1), slopes * room / given.trust
+
+
+def _spread(units: Units, weights: list[Floats], strengths: Floats) -> list[Floats]:
+    rows = np.flatnonzero(~units.is_non_answer)[:_SPREAD_OVER]
+    features, vectors = rules.features(units, units.theme_vectors, rows), units.theme_vectors[rows]
+    likeness = vectors.T @ vectors + SETTINGS.spread_ridge * np.eye(vectors.shape[1])
+    for _ in range(_SPREAD_ROUNDS):
+        scores = _scores(features, weights)
+        is_taken = (scores > 0) & (scores == scores.max(axis=1, keepdims=True))
+        wanted = (is_taken - is_taken.mean(axis=0)).astype(np.float32)
+        slopes = np.linalg.solve(likeness, vectors.T @ wanted)
+        usual = ((vectors.T @ is_taken.astype(np.float32)) * slopes).sum(axis=0)
+        slopes /= (usual / is_taken.sum(axis=0).clip(1)).clip(0.05)
+        # Halfway between the theme's usual unit and any other, nothing changes.
+        changes = np.pad(slopes.T, ((0, 0), (0, rules.EXTRAS)))
+        changes[:, -1] = -0.5 * (usual > 0)
+        weights = [w + s * c for w, s, c in zip(weights, strengths, changes, strict=True)]
+    return weights
+
+
+def _scores(features: Floats, weights: Sequence[Floats | Vectors]) -> Floats:
+    return np.column_stack([(features @ each.T).max(axis=1) for each in weights])
 
 
 def _softmax(logits: Floats) -> Floats:

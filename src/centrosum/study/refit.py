@@ -26,7 +26,9 @@ def read_again(units: Units) -> Units:
     found.states[lone], found.pieces[lone] = alone.states, alone.pieces
     if found.vectors is not None:
         found.vectors[lone] = alone.vectors
-    return replace(units, reading=replace(found, owners=old.owners, spans=old.spans, names=old.names))
+    return replace(
+        units, reading=replace(found, owners=old.owners, spans=old.spans, names=old.names)
+    )
 
 
 def _places(reading: Reading) -> list[tuple[int, ...]]:
@@ -38,7 +40,9 @@ def refitted(units: Units, codebook: Codebook, kept: Kept) -> Codebook:
     subjects = list(codebook.subjects)
     held = {at: np.flatnonzero(kept.subjects == at) for at, s in enumerate(subjects) if s.rules}
     held = {at: rows for at, rows in held.items() if len(rows)}
-    found = rules.fitted(units, units.subject_vectors, [*held.values()], units.weights.subject_ridge)
+    found = rules.fitted(
+        units, units.subject_vectors, [*held.values()], units.weights.subject_ridge
+    )
     for at, weights in zip(held, found, strict=True):
         subjects[at] = replace(subjects[at], rules=(Rule.of(weights, units.reader.key),))
     return Codebook(tuple(_themes(units, codebook.themes, members)), tuple(subjects))
