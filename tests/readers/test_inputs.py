@@ -115,6 +115,8 @@ def test_a_huge_file_is_refused_unread(tmp_path):
 def test_bombs_are_refused(read, monkeypatch):
     with pytest.raises(InputError, match="decompresses to more than the limit of 8 MiB"):
         read("a.txt.gz", gzip.compress(b"a " * 2**19) * 20)
+    with pytest.raises(InputError, match="limit of 1,048,576 lines"):
+        read("a.csv.gz", gzip.compress(b"ab\n" * 2**21))
     monkeypatch.setattr(limits, "MAX_DECOMPRESSED_BYTES", 2**20)
     with pytest.raises(InputError, match="decompresses to more than the limit of 1 MiB"):
         read("a.docx", zipped(**{"word/document.xml": " " * 2**21}))

@@ -1,5 +1,6 @@
 """Synthetic exports of forums, forms, chats and data tools, in which text was lost or doubled."""
 
+import csv
 import io
 import json
 import re
@@ -9,6 +10,7 @@ from datetime import datetime
 import needs
 import pytest
 
+from centrosum.cli.main import main
 from centrosum.errors import InputError
 from centrosum.readers import as_documents, limits, read_documents
 
@@ -167,6 +169,23 @@ def test_a_chat_keeps_only_what_people_wrote(read, stamp):
 )
 def test_a_platform_s_marks_go_and_the_writer_s_words_stay(sentences, cell, said):
     assert sentences("a.json", json.dumps([{"text": cell}])) == [said]
+
+
+def test_a_cell_of_megabytes_without_a_stop_is_refused_by_its_row(sentences):
+    with pytest.raises(InputError, match=r"a\.csv, row 2: .* limit of 1,000,000"):
+        sentences("a.csv", "id,text\n1,Fine.\n2," + "on and " * 150_000)
+
+
+def test_each_named_question_is_summarized_and_coded(minilm, tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_text(f"good,bad\n{SAID[2]},{SAID[0]}\n")
+    flags = ["--text-column", "good", "--text-column", "bad", "--mode", "extractive"]
+    flags += ["--format", "jsonl", "--coded", str(tmp_path / "coded.csv")]
+    assert main(["summarize", str(path), *flags]) == 0
+    lines = map(json.loads, capsys.readouterr().out.splitlines())
+    expected = [("good", SAID[2]), ("bad", SAID[0])]
+    assert [(line["question"], line["summary"]) for line in lines] == expected
+    rows = csv.DictReader((tmp_path / "coded.csv").read_text("utf-8-sig").splitlines())
+    assert [(row["coded_question"], row["theme_text"]) for row in rows] == expected
 
 
 def test_blank_lines_in_a_cue(sentences):

@@ -30,6 +30,7 @@ def rated(cells):
     [
         *[(STARS, [code]) for code in (99, -99, 999, 9999, 98, 88, 77, -1, -9, 9, "99.0")],
         (STARS, [97, 98, 99]),
+        (STARS * 20, [45, 99]),
         ([0, 10, 7, 9, 8], [99, -1]),
         ([-2, -1, 0, 2], [-99, 99]),
         ([0, 35, 99, 100, 88], [999, -99]),
@@ -46,6 +47,11 @@ def test_missing_value_codes_are_left_out_and_named(scale, codes):
 )
 def test_real_values_are_no_codes(scale):
     assert rated(scale) == (scale, ())
+
+
+def test_a_row_of_totals_hides_no_code():
+    rows = {"text": [*["It works."] * 7, ""], "x": [*STARS, 99, 119]}
+    assert np.isnan(Table.of(rows, Asked(rating_column="x"), "text").ratings[6])
 
 
 def test_a_code_passes_no_threshold():
@@ -185,9 +191,15 @@ def test_a_record_counts_in_each_of_its_choices(join):
 
 
 @pytest.mark.parametrize(
-    "cells", [["Salem, OR", "Portland, OR"], ["Yes", "Yes, often", "No"], ["4", "4,5", "5", "3,5"]]
+    "cells",
+    [
+        ["Salem, OR", "Portland, OR"],
+        ["Lamp | Red", "Lamp | Blue", "Fan | Red"],
+        ["Yes", "Yes, often", "No"],
+        ["4", "4,5", "5", "3,5"],
+    ],
 )
-def test_a_comma_alone_makes_no_choices(cells):
+def test_a_separator_alone_makes_no_choices(cells):
     assert set(table(cells, compare_by="x").strata.values) == set(cells)
 
 

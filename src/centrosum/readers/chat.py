@@ -32,11 +32,8 @@ def is_chat(head: str) -> bool:
         return False
     names = [stamp["speaker"] or stamp["nick"] for stamp in _STAMP.finditer(head, 0, 200_000)]
     speakers = list(filter(None, names))
-    return (
-        len(speakers) > 1
-        and 3 * len(speakers) >= len(names)
-        and (len(set(speakers)) < len(speakers) or len(speakers) < 10)
-    )
+    recur = len(set(speakers)) < len(speakers) and 3 * len(speakers) >= len(names)
+    return recur or (len(speakers) > 2 and len(names) - len(speakers) <= 2)
 
 
 def read(text: str, request: Request) -> Iterator[Document]:

@@ -21,5 +21,10 @@ def expansion_limit(compressed: int) -> int:
     return min(MAX_DECOMPRESSED_BYTES, max(_ANY_RATIO_UP_TO, compressed * _MAX_RATIO))
 
 
+def line_limit(compressed: int) -> int:
+    """A line takes time however short it is, and a real one compresses to a byte at the least."""
+    return max(2**20, compressed)
+
+
 def size(count: int) -> str:
     return f"{count / 2**30:.3g} GiB" if count >= 2**30 else f"{count / 2**20:.4g} MiB"

@@ -53,7 +53,12 @@ def _decompress(data: bytes, request: Request) -> bytes:
     except (OSError, EOFError, zlib.error) as error:
         raise request.refusal(f"damaged gzip file ({first_line(error)})") from None
     if expanded is None:
-        raise request.refusal(f"decompresses to more than the limit of {limits.size(limit)}")
+        cause = f"decompresses to more than the limit of {limits.size(limit)}"
+        raise request.refusal(cause + "; decompress it first" * (limit < limits.MAX_FILE_BYTES))
+    if expanded.count(b"\n") > (most := limits.line_limit(len(data))):
+        raise request.refusal(
+            f"decompresses to more than the limit of {most:,} lines; decompress it first"
+        )
     return expanded
 
 

@@ -24,7 +24,8 @@ def office_format(data: bytes, expected: str | None, request: Request) -> str:
     limit = limits.expansion_limit(len(data))
     markup = max((size for name, size in sizes.items() if name.endswith(".xml")), default=0)
     if sum(sizes.values()) > limit:
-        raise request.refusal(f"decompresses to more than the limit of {limits.size(limit)}")
+        cause = f"decompresses to more than the limit of {limits.size(limit)}"
+        raise request.refusal(f"{cause}; save it as plain text or CSV")
     if is_word and markup > limits.MAX_MARKUP_BYTES:
         limit = limits.MAX_MARKUP_BYTES
         raise request.refusal(f"decompresses to more than the limit of {limits.size(limit)}")

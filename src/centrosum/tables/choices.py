@@ -18,13 +18,15 @@ def split_choices(cells: Sequence[str]) -> list[list[str]] | None:
         combinations = {tuple(map(folded, each)) for each in parts}
         seen = Counter(part for each in combinations for part in set(each))
         several = [each for each in combinations if len(each) > 1]
-        recurring = [[seen[part] > 1 for part in each] for each in several]
+        regular = sum(all(seen[part] > 1 for part in each) for each in several)
+        # In "Kettle | Black" and "Portland, Oregon", each part keeps to its own place.
+        opening = {each[0] for each in combinations if each}
+        moves = any(part in opening for each in several for part in each[1:])
+        is_alone = any((part,) in combinations for each in several for part in each)
         if mark is _JOINS:
-            is_choice = any(map(any, recurring))
-        else:
-            # Commas also stand in single values: "Portland, Oregon" and "Yes, often".
-            is_ever_alone = any((part,) in combinations for each in several for part in each)
-            is_choice = is_ever_alone and 3 * sum(map(all, recurring)) >= len(several)
+            is_choice = (moves or is_alone) and 4 * regular >= min(len(several), len(seen) // 2)
+        else:  # Commas also stand in single values, such as "Yes, often".
+            is_choice = is_alone and 2 * regular >= len(several)
         if is_choice:
             return parts
     return None

@@ -41,6 +41,7 @@ class Column:
         distinct: dict[str, int] = {}
         rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
         self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
+        self._has_text = np.array([bool(each.text) for each in documents], bool)
         self.cells = list(map(whole, distinct))
         self.texts = [" ".join(cell.split()) for cell in self.cells]
 
@@ -73,7 +74,8 @@ class Column:
     @cached_property
     def amounts(self) -> Floats:
         """The numbers that may be averaged or ranked: with worded answers, and without codes."""
-        counts = np.bincount(self.rows)
+        # A row of totals has no text, and says nothing of the scale.
+        counts = np.bincount(self.rows[self._has_text], minlength=len(self.texts))
         try:
             numbers, warnings = read_ratings(self.texts, self.numbers, counts, self._is_rating)
         except InputError as error:

@@ -40,9 +40,9 @@ def read_ratings(texts: Sequence[str], numbers: Floats, counts: Integers, is_sur
     if is_sure:
         warnings += _undo_dates(texts, numbers, counts)
     warnings += _read_words(texts, numbers, counts, is_answer)
-    if (is_code := _codes(numbers, counts, is_sure)).any():
-        listed = ", ".join(f"{code:g}" for code in np.unique(numbers[is_code]))
-        rest = numbers[~is_code & ~np.isnan(numbers)]
+    if (is_code := _codes(numbers, counts, is_sure) & (counts > 0)).any():
+        listed = ", ".join(f"{code:g}" for code in np.unique(numbers[is_code])[:9])
+        rest = numbers[~is_code & ~np.isnan(numbers) & (counts > 0)]
         warnings.append(
             f"{listed} is taken for a missing-value code in {counts[is_code].sum():,} of "
             f"{counts.sum():,} records, since the others run from {rest.min():g} to {rest.max():g}"
@@ -107,7 +107,11 @@ def _codes(numbers: Floats, counts: Integers, is_sure: bool) -> Flags:
     """Such as 99 or -9, which stand for no answer and lie well off the scale."""
     known = ~np.isnan(numbers)
     is_shaped = np.array([bool(_CODE.fullmatch(f"{number:g}")) for number in numbers])
-    rest = numbers[known & ~is_shaped]
+    is_far = known & ~is_shaped & (abs(numbers) > 10)
+    # A rare slip of the keyboard does not widen the scale.
+    if is_sure and counts[is_far].sum() <= counts[known].sum() / 100:
+        is_shaped |= is_far
+    rest = numbers[known & ~is_shaped & (counts > 0)]
     if not len(rest) or abs(rest).max() > 100 or not (is_sure or len(set(rest)) > 2):
         return np.zeros(len(numbers), bool)
     if abs(rest).max() > 10:
@@ -115,8 +119,8 @@ def _codes(numbers: Floats, counts: Integers, is_sure: bool) -> Flags:
         return np.asarray(is_code & is_sure)
     if not is_sure:
         return np.asarray(is_shaped & (abs(numbers) > 90))
-    is_code = is_shaped & (numbers != 11)  # Some tools store 0 to 10 as 1 to 11.
     top = rest.max()
+    is_code = is_shaped & ((numbers != 11) | (top < 8))  # Some tools store 0 to 10 as 1 to 11.
     is_two_sided = ((rest < 0) & (rest > -7) & (top <= 2 - rest)).any()
     if top > 0 and not is_two_sided:
         is_code |= (numbers < 0) & (numbers == numbers.round())

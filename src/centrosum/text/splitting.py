@@ -13,6 +13,8 @@ from centrosum.text.document import Document, Sentence
 from centrosum.text.said import as_said
 
 MAX_SENTENCE_CHARACTERS = 100_000
+# Such text is cut into pieces of full length, which are the slowest to encode.
+MAX_UNPUNCTUATED_CHARACTERS = 1_000_000
 
 _SHORTEST_ARTICLE = 1500
 _WINDOW = 8_000
@@ -26,6 +28,7 @@ _OTHER_SPACE = re.compile(r"[^\S ]")
 # Most lines of reviews are this simple, and need no splitter.
 _ONE_SENTENCE = re.compile(r"(?!Page \d)[A-Za-z][A-Za-z0-9 ,;'’$%&-]{0,280}(?<! )[.!?]?")
 _NOT_A_SENTENCE = re.compile(r"[\w.+-]+@[\w.-]+|Page \d+(?: of \d+)?")
+_NO_STOP = re.compile(r"[^.!?。！？؟।\n]+")
 # Where to cut a run-on, best first.
 _CUTS = (
     re.compile(r"[;:.!?…]\s+|[；：]"),
@@ -61,12 +64,27 @@ def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[S
 
 def _spans(document: Document, text: str, language: str) -> Iterator[Span]:
     for block in _blocks(document, text):
+        if block[1] - block[0] > MAX_UNPUNCTUATED_CHARACTERS:
+            _check_punctuated(document, text, block)
         if _ONE_SENTENCE.fullmatch(text, *block):
             yield block
             continue
         for span in _split_block(text, *block, language):
             if span[0] < span[1] and not _NOT_A_SENTENCE.fullmatch(text, *span):
                 yield span
+
+
+def _check_punctuated(document: Document, text: str, block: Span) -> None:
+    longest = max((run.end() - run.start() for run in _NO_STOP.finditer(text, *block)), default=0)
+    if longest > MAX_UNPUNCTUATED_CHARACTERS:
+        raise InputError(
+            f"{_place(document)}: {longest:,} characters without a stop or a line break are over "
+            f"the limit of {MAX_UNPUNCTUATED_CHARACTERS:,}; break the text into lines"
+        )
+
+
+def _place(document: Document) -> str:
+    return (document.source or "the input") + (f", row {document.row}" if document.row else "")
 
 
 def _blocks(document: Document, text: str) -> Iterable[Span]:
@@ -82,9 +100,8 @@ def _blocks(document: Document, text: str) -> Iterable[Span]:
 def _lines(document: Document, text: str) -> Iterator[Span]:
     for start, end in line_spans(text, 0, len(text)):
         if end - start > MAX_SENTENCE_CHARACTERS:
-            place = document.source or "the input"
             raise InputError(
-                f"{place}{f', row {document.row}' if document.row else ''}: a line of "
+                f"{_place(document)}: a line of "
                 f"{end - start:,} characters is over the limit of {MAX_SENTENCE_CHARACTERS:,} "
                 "for a sentence; leave out --lines to have it split"
             )
