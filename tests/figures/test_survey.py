@@ -26,7 +26,7 @@ def survey():
     draw, size = np.random.default_rng(0), 900
     days = pd.Timestamp("2026-01-02") + pd.to_timedelta(draw.integers(0, 230, size), "D")
     age, mode = draw.choice(AGES, size), draw.choice(MODES, size)
-    risk = 0.03 + 0.4 * (days.quarter == 3) + 0.25 * (age == AGES[0]) + 0.3 * (mode == "Tram")
+    risk = 0.03 + 0.4 * (days.quarter == 3) + 0.25 * (age == AGES[0]) + 0.5 * (mode == "Tram")
     says = draw.random((size, 3)) < np.column_stack([risk, [0.4] * size, [0.2] * size])
     texts = [" ".join(np.array(CODEBOOK["text"])[row]) for row in says]
     score = (8 - 5 * says[:, 0] + says[:, 1] + draw.integers(-2, 3, size)).clip(0, 10)

@@ -7,6 +7,8 @@ import needs
 import pandas as pd
 import pytest
 
+from centrosum import Study, save_coded
+
 EXTRACTIVE = ("--mode", "extractive")
 LONG = "The lid is loose. " + "Café crème spills out of it. " * 30 + "The lid is loose."
 LABELS = {"q1": {1: "Awful", 2: "So-so", 3: "Super", 8: "Skip"}, "tier": {1: "Gold", 2: "Basic"}}
@@ -57,6 +59,15 @@ def test_codes_and_labels_are_used_and_kept(summarize, spss, survey, tmp_path):
         name = f"theme_{theme['id']}"
         assert facts.column_names_to_labels[name] == theme["text"]
         assert after[name].sum() == theme["documents"]
+
+
+def test_a_saved_study_keeps_codes_and_labels(summarizers, remembering, spss, survey, tmp_path):
+    summarizers["extractive"].study(survey, text_column="q2").save(tmp_path / "a.study")
+    save_coded(Study.open(tmp_path / "a.study", encoder=remembering).summary, tmp_path / "a.sav")
+    rows, facts = spss.read_sav(str(tmp_path / "a.sav"), user_missing=True)
+    assert (
+        rows.q1[:4].tolist() == [1, 3, 8, 2] and facts.variable_value_labels["q1"] == LABELS["q1"]
+    )
 
 
 def test_several_questions_keep_their_own_codebooks(summarize, survey, tmp_path):

@@ -43,9 +43,8 @@ def _cells(values: Sequence[Any], variable: Variable) -> list[object]:
         label = variable.labels.get(value)
         is_missing = any(low <= value <= high for low, high in variable.missing)
         if label or is_missing:
-            cell = Labelled(f"{label} ({text})" if label and uses[label] > 1 else label or text)
-            cell.code, cell.variable, cell.is_missing = value, variable, is_missing
-            cells[value] = cell
+            text = f"{label} ({text})" if label and uses[label] > 1 else label or text
+            cells[value] = Labelled.of(text, value, variable, is_missing)
         else:
             cells[value] = int(value) if isinstance(value, float) and value.is_integer() else value
     return [cells.get(value) for value in values]

@@ -18,6 +18,7 @@ from centrosum.study.bundle import Bundle, Unstudied
 from centrosum.study.kept import Kept
 from centrosum.study.study import Study
 from centrosum.text.document import Document
+from centrosum.text.labelled import Code, Labelled, Variable
 from centrosum.text.record import Record
 from centrosum.text.sentences import Sentences
 from centrosum.themes.units import Units
@@ -139,12 +140,30 @@ def _plain_table(table: Table) -> dict[str, Any]:
         place = (each.source, each.row, each.group, each.prose, each.pages, each.turns)
         rows.append((each.text, *place, each.sheet_row, header, row and row.cells))
     found = {f.name: getattr(table, f.name) for f in fields(table) if f.name != "frame"}
-    return found | {"documents": tuple(rows), "headers": tuple(headers)}
+    return found | {"documents": tuple(rows), "headers": tuple(headers), "labelled": _labels(table)}
+
+
+def _labels(table: Table) -> tuple[object, ...]:
+    """What an SPSS file's labelled cells hold beside their text: once for each column."""
+    found: dict[tuple[str | None, int], tuple[Variable, dict[str, tuple[Code, bool]]]] = {}
+    for each in table.documents:
+        for at, cell in enumerate(each.record.cells if each.record else ()):
+            if isinstance(cell, Labelled):
+                codes = found.setdefault((each.source, at), (cell.variable, {}))[1]
+                codes[cell] = cell.code, cell.is_missing
+    return tuple((*place, *column) for place, column in found.items())
 
 
 def _table(plain: dict[str, Any]) -> Table:
     headers, documents = plain.pop("headers"), []
+    labelled: dict[str | None, dict[tuple[int, str], Labelled]] = {}
+    for source, at, variable, codes in plain.pop("labelled", ()):
+        for text, (code, is_missing) in codes.items():
+            cell = Labelled.of(text, code, Variable(*variable), is_missing)
+            labelled.setdefault(source, {})[at, text] = cell
     for text, source, row, group, prose, pages, turns, shown, header, cells in plain["documents"]:
+        if known := labelled.get(source):
+            cells = tuple(known.get(pair, pair[1]) for pair in enumerate(cells))
         record = None if header is None else Record(headers[header][0], cells, headers[header][1])
         documents.append(Document(text, source, row, group, prose, record, pages, turns, shown))
     return Table(**plain | {"documents": documents})

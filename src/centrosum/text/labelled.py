@@ -1,7 +1,7 @@
 """A cell of an SPSS file that is a code, and reads as its label."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 Code = float | str
 
@@ -17,3 +17,9 @@ class Labelled(str):
     code: Code
     variable: Variable
     is_missing: bool
+
+    @classmethod
+    def of(cls, text: str, code: Code, variable: Variable, is_missing: bool) -> Self:
+        cell = cls(text)
+        cell.code, cell.variable, cell.is_missing = code, variable, is_missing
+        return cell

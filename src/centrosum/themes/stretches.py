@@ -13,13 +13,15 @@ def stretches(coding: Coding) -> Integers:
     """For each of the coding's `pairs`, a span of its document."""
     units, sentences, (occurrences, entries) = coding.units, coding.units.sentences, coding.grounds
     spans = sentences.spans[occurrences]
-    # A sentence whose code was only estimated stands whole.
-    parts = np.flatnonzero(np.pad(~units.is_whole, (0, len(coding.owners) - len(units)))[entries])
+    # An entry that is no unit, such as an estimate, stands for its whole sentence.
+    is_part = np.concatenate(
+        [~units.is_whole, (coding.copied >= 0) & ~units.is_whole[coding.copied]]
+    )
+    parts = np.flatnonzero(np.pad(is_part, (0, len(coding.owners) - len(is_part)))[entries])
     rows = distinct(entries[parts])
     which = np.searchsorted(rows, entries[parts])
-    within = np.array([coding.stretch(row) for row in rows.tolist()], np.int64).reshape(-1, 2)[
-        which
-    ]
+    found = [coding.stretch(coding.unit_of(row)) for row in rows.tolist()]
+    within = np.array(found, np.int64).reshape(-1, 2)[which]
     shown = [sentences.texts[owner] for owner in coding.owners[rows].tolist()]
     is_changed = np.diff(spans[parts])[:, 0] != np.array([*map(len, shown)], np.int64)[which]
     locate = cache(located)
