@@ -152,7 +152,7 @@ class _Screen:
         sizes = (f"{values[at].input_documents:,}" for at in places)
         table.add_row(f"{self._findings.noun}s", *sizes, style="dim")
         for measure, title, form in (("rating", "mean rating", ".1f"), ("nps", "NPS", "z.0f")):
-            if getattr(self._summary, measure) is not None:
+            if any(getattr(each, measure) is not None for each in values):
                 changes = compared.comparison.rating_changes[::-1]
                 marks = {each.value: arrow(each) for each in changes if each.measure == measure}
                 means = ((values[at].value, getattr(values[at], measure)) for at in places)
