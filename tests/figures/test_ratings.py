@@ -187,7 +187,7 @@ TICKED = [["Bus"], ["Bus", "Tram"], ["Tram"], ["Tram", "Car (own, hired)"], [], 
 def test_a_record_counts_in_each_of_its_choices(join):
     strata = table(list(map(join, TICKED)), compare_by="x").strata
     assert strata.values == ("Tram", "Bus", "Car (own, hired)")
-    assert strata.counts() == ([4, 3, 1], 5)
+    assert strata.sums(None).tolist() == [4, 3, 1, 5]
 
 
 @pytest.mark.parametrize(

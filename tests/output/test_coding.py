@@ -11,7 +11,7 @@ import pytest
 from centrosum.system.files import shipped
 
 EXTRACTIVE, JSON = ("--mode", "extractive"), ("--format", "jsonl")
-OURS = ["theme_ids", "theme_label", "theme_text"]
+OURS = ["theme_ids", "theme_label", "theme_text", "subject_ids", "coded_units", "in_base"]
 APP = shipped("examples", "app-reviews.csv")
 
 
@@ -61,9 +61,9 @@ def test_groups_keep_the_input_s_order_and_their_own_ids(run, export):
     filters = ("--where", "stars<=3", "--where", "date>=2026-02")
     groups, rows = run(export, *filters, "--group-by", "platform", *EXTRACTIVE)
     passing = [r for r in read(export) if int(r["stars"]) <= 3 and r["date"] >= "2026-02"]
-    assert [list(row.values())[:-3] for row in rows] == [list(row.values()) for row in passing]
+    assert [list(row.values())[: -len(OURS)] for row in rows] == [list(row.values()) for row in passing]
     assert list(rows[0]) == [*passing[0], *OURS]
-    assert f"{len(passing)} of the input's 100 records" in groups[0]["notes"][0]
+    assert f"{len(passing)} of the input's {len(read(export))} records" in groups[0]["notes"][0]
     carried = Counter(
         (row["platform"], int(n)) for row in rows for n in row["theme_ids"].split(";") if n
     )
@@ -114,8 +114,11 @@ def test_a_workbook_s_dates_and_numbers_are_used_and_kept(summarize, tmp_path):
     source.save(tmp_path / "a.xlsx")
     flags = ("--where", "date>=2026", "--rating-column", "stars", "--compare-by", "date:week")
     _, out, _ = summarize(tmp_path / "a.xlsx", *flags, "--coded", coded, *EXTRACTIVE)
+    ratings, dates, theme = out.splitlines()
+    assert ratings == "Mean rating by date: 2026-W11: 4.5, 2026-W14: 2.0."
+    assert dates.endswith("2026-03-09 to 2026-04-01, which covers only part of 2026-W14.")
     figures = "2 records, 100%; rated 3.2; 2026-W11: 100%, 2026-W14: 100%"
-    assert out == f"The lid is loose. ({figures})\n"
+    assert theme.startswith(f"The lid is loose. ({figures}")
     written = list(openpyxl.load_workbook(coded).active.values)[1:]
     assert [row[:5] for row in written] == [(*row, "1") for row in rows[:2]]
 
@@ -140,31 +143,45 @@ def test_an_unedited_codebook_gives_the_same_coding(run, export, tmp_path, flags
     assert again == found
 
 
+POINTS = {
+    "login": ["I cannot log in.", "Logging in fails.", "It will not let me log in."],
+    "crashes": ["The app crashes.", "It keeps crashing.", "The app crashes all the time."],
+    "scans": ["The code will not scan.", "My code does not scan.", "The code fails to scan."],
+    "refunds": ["I never got my refund.", "My refund has not come.", "Still no refund."],
+    "offline": ["Tickets do not work offline.", "My ticket fails offline.", "No tickets offline."],
+}
+
+
 def test_a_codebook_can_be_reworded_merged_cut_and_added_to(run, tmp_path):
-    path = tmp_path / "themes.csv"
-    _, before = run(APP, "--save-themes", path, *EXTRACTIVE)
+    said = [
+        {"point": point, "review": text.replace(".", ending)}
+        for point, texts in POINTS.items()
+        for text in texts
+        for ending in (".", " today.", " again.")
+    ]
+    source, path = write(tmp_path / "a.csv", said), tmp_path / "themes.csv"
+    _, before = run(source, "--save-themes", path, *EXTRACTIVE)
     themes = {int(row["id"]): row for row in read(path)}
 
-    def about(words):
-        saying = {at for at, row in enumerate(before) if words in row["review"]}
+    def about(point):
+        saying = {at for at, row in enumerate(before) if row["point"] == point}
         return max(themes, key=lambda n: len(members(before, n) & saying))
 
-    login, crashes, scans, refunds, offline = map(
-        about, ["log in", "crash", "scan", "refund", "offline"]
-    )
+    login, crashes, scans, refunds, offline = map(about, POINTS)
     themes[login] |= {"id": "LOGIN", "text": "Customers cannot sign in.", "label": "sign-in"}
     themes[crashes]["examples"] += "\n" + themes.pop(scans)["examples"]
     del themes[refunds], themes[offline]
-    added = {"id": "99", "text": "Tickets should work offline.", "label": "", "examples": ""}
+    added = {"id": "99", "text": "Tickets should work offline."}
     write(path, [*themes.values(), added])
-    [group], after = run(APP, "--themes", path, "--save-themes", tmp_path / "next.csv", *EXTRACTIVE)
+    flags = ("--themes", path, "--save-themes", tmp_path / "next.csv")
+    [group], after = run(source, *flags, *EXTRACTIVE)
 
     def overlap(now, *earlier):
         were = set().union(*(members(before, n) for n in earlier))
         return len(members(after, now) & were) / len(members(after, now) | were)
 
     assert overlap("LOGIN", login) > 0.8 and overlap(crashes, crashes, scans) > 0.8
-    assert len(members(after, 99) & members(before, offline)) > len(members(before, offline)) / 2
+    assert overlap(99, offline) > 0.5
     assert {row["theme_label"] for row in after if row["theme_ids"] == "LOGIN"} == {"sign-in"}
     assert not members(after, refunds) and not members(after, scans)
     new = group["new_themes"]

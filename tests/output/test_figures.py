@@ -36,7 +36,7 @@ class Tally:
     """The coded rows, counted with nothing of the product."""
 
     def __init__(self, sheet):
-        self.rows = [row for row in sheet if row["review"]]
+        self.rows = [row for row in sheet if row["in_base"] == "1"]
         for row in self.rows:
             row["ids"] = [int(n) for n in (row["theme_ids"] or "").split(";") if n]
             row["quarter"] = row["date"] and f"2026-Q{(int(row['date'][5:7]) + 2) // 3}"
@@ -54,6 +54,10 @@ class Tally:
     def rating(self, theme=None):
         rated = [r for r in self.rows if r["stars"] and (theme is None or theme in r["ids"])]
         return fmean(int(row["stars"]) for row in rated) if rated else None
+
+    def impact(self, theme):
+        others = [int(r["stars"]) for r in self.rows if r["stars"] and theme not in r["ids"]]
+        return self.rating() - fmean(others) if others else None
 
 
 def rounded(share):
@@ -74,10 +78,10 @@ def check_workbook(sheets, tally):
         assert [(row[f"{quarter} records"], row[f"{quarter} share"]) for row in themes] == [
             pytest.approx((tally.records(n, quarter), tally.share(n, quarter))) for n in tally.ids
         ]
-    for row in sheets.get("Changes", []):
+    for row in (row for row in sheets.get("Changes", []) if row["Of"] == "theme"):
         shares = [tally.share(row["ID"], row[column]) for column in ("Against", "Value")]
         assert [row["Share there"], row["Share"]] == pytest.approx(shares)
-        assert re.findall(r"\d+%", row["Change"]) == list(map(rounded, shares))
+        assert re.findall(r"\d+%", row["Change"])[:2] == list(map(rounded, shares))
     [totals], count = sheets["Totals"], len(tally.rows)
     names = ("Records", "In no theme", "Share in no theme", "Mean rating", "Not compared")
     assert [totals[name] for name in names] == pytest.approx(
@@ -89,7 +93,10 @@ def check_terminal(shown, tally):
     count, uncoded = len(tally.rows), tally.uncoded
     assert shown.startswith(f"{count} records; {uncoded} ({rounded(uncoded / count)}) in no theme")
     assert shown.splitlines()[0].endswith(f"mean rating {mean(tally.rating())}")
-    lines = re.findall(r"^ *(\d+%) +(\d+) [━·]{10} +(?:(\d\.\d)★)?[^#]*#(\d+)", shown, re.M)
+    for impact, n in re.findall(r"^ *(-\d\.\d\d) [^#]*#(\d+)", shown, re.M):
+        assert float(impact) == pytest.approx(tally.impact(int(n)), abs=0.0051)
+    themes = re.sub(r"\nSubjects\n.*?\n\n", "", shown, flags=re.S)
+    lines = re.findall(r"^ *(\d+%) +(\d+) [━·]{10} +(?:(\d\.\d)★)?[^#]*#(\d+)", themes, re.M)
     assert sorted(lines, key=lambda line: int(line[3])) == [
         (rounded(tally.share(n)), str(tally.records(n)), mean(tally.rating(n)), str(n))
         for n in tally.ids
@@ -98,9 +105,10 @@ def check_terminal(shown, tally):
         r"(\d+) against .* (\d+) for #(\d+), #(\d+)", shown
     ):
         assert [int(against), int(in_favour)] == [tally.records(int(n)) for n in pair]
-    header, sizes, *table = shown.split("Themes by date\n")[1].splitlines()
-    assert header.split() == tally.quarters
-    assert sizes.split()[1:] == [str(tally.sizes[quarter]) for quarter in tally.quarters]
+    header, rest = shown.split("Themes by date\n")[1].split("records", 1)
+    sizes, *table = rest.splitlines()
+    assert sorted(header.replace("(partial)", "").split()) == tally.quarters
+    assert sizes.split() == [str(tally.sizes[quarter]) for quarter in tally.quarters]
     table = {int(m[1]): re.findall(r"\d+%", m[0]) for m in map(THEME_LINE.match, table) if m}
     assert table == {n: [rounded(tally.share(n, q)) for q in tally.quarters] for n in tally.ids}
 
@@ -116,6 +124,7 @@ def check_json(group, tally):
     for n, theme in enumerate(group["sentences"], 1):
         assert theme["support"] >= theme["documents"] == tally.records(n)
         assert theme["rating"] == pytest.approx(tally.rating(n))
+        assert theme["impact"] == pytest.approx(tally.impact(n))
         assert theme["comparison"] == [
             {"value": q, "documents": tally.records(n, q), "share": tally.share(n, q)}
             for q in tally.quarters
@@ -128,7 +137,8 @@ def check_plain(lines, tally):
     for n, line in zip(tally.ids, lines[-len(tally.ids) :], strict=True):
         shares = [part for q in tally.quarters for part in (q, rounded(tally.share(n, q)))]
         figures = [str(tally.records(n)), rounded(tally.share(n)), mean(tally.rating(n)), *shares]
-        assert re.findall(r"\d[\d.Q%-]*", line.rpartition("(")[2]) == list(filter(None, figures))
+        told = re.sub(r"impact \S+|under .*", "", line[line.rindex(f"({figures[0]} record") :])
+        assert re.findall(r"\d[\d.Q%-]*", told) == list(filter(None, figures))
 
 
 def check_notebook(summary, page, tally):
@@ -137,9 +147,10 @@ def check_notebook(summary, page, tally):
         records, rating = tally.records(n), tally.rating(n)
         share, *shares = (tally.share(n, quarter) for quarter in (None, *tally.quarters))
         wanted = [records, share, rating or float("nan"), *shares]
-        assert found[4:] == pytest.approx(wanted, nan_ok=True)
+        assert found[4 : 4 + len(wanted)] == pytest.approx(wanted, nan_ok=True)
         shown = [str(records), f"{share:.1%}", f"{rating:.2f}" if rating else ""]
-        assert [cell.text or "" for cell in row[4:]] == [*shown, *(f"{s:.1%}" for s in shares)]
+        shown += (f"{share:.1%}" for share in shares)
+        assert [cell.text or "" for cell in row[4 : 4 + len(shown)]] == shown
 
 
 def check_page(page, tally, pairs):
@@ -202,9 +213,9 @@ def test_every_figure_follows_from_the_coded_rows(
     for sheet in needs.module("openpyxl").load_workbook(saved("a.xlsx")):
         header, *cells = sheet.values
         sheets[sheet.title] = [dict(zip(header, row, strict=True)) for row in cells]
-    filled = [{name: cell or "" for name, cell in row.items()} for row in sheets["Coded rows"]]
+    filled = [{n: "" if c is None else str(c) for n, c in r.items()} for r in sheets["Coded rows"]]
     assert [row for row in filled if row["review"]] == [row for row in coded if row["review"]]
-    assert summary.coded_frame().fillna("").to_dict("records") == coded
+    assert summary.coded_frame().fillna("").astype(str).to_dict("records") == coded
     assert "Changes" in sheets or rows is not RISE
 
     tally = Tally(coded)

@@ -29,7 +29,7 @@ def summary(summarizer, frame):
 
 def test_coded_rows_keep_the_caller_s_index_and_types(summary, frame):
     coded = summary.coded_frame()
-    pd.testing.assert_frame_equal(coded.iloc[:, :-3], frame[frame.stars <= 3])
+    pd.testing.assert_frame_equal(coded[list(frame)], frame[frame.stars <= 3])
     carried = Counter(int(n) for ids in coded.theme_ids for n in ids.split(";") if n)
     assert carried == summary.to_frame().set_index("id").documents.to_dict()
     assert list(frame) == ["date", "platform", "stars", "review"]
@@ -60,7 +60,7 @@ def test_groups_of_several_columns_and_their_codebook(summarizer, frame, tmp_pat
     }
     assert [group.group for group in groups] == list(parts)
     for group in groups:
-        pd.testing.assert_frame_equal(group.coded_frame().iloc[:, :-3], parts[group.group])
+        pd.testing.assert_frame_equal(group.coded_frame()[list(frame)], parts[group.group])
     again = summarizer.summarize_groups(frame, group_by=["platform", "happy"], themes=groups)
     save_coded(groups, tmp_path / "a.csv")
     save_coded(again, tmp_path / "b.csv")

@@ -186,8 +186,9 @@ class Compared:
             return "No difference is larger than chance would explain."
         more = len(comparison.changes) - len(self.told)
         said = [f"And {more:,} more, marked in the table."] * bool(more)
-        if comparison.periods and not comparison.all_changes[0].latest:
-            last = comparison.values[-1].value
+        last = comparison.values[-1].value
+        is_told = any(each.pooled or each.value == last for each in comparison.all_changes)
+        if comparison.periods and not is_told:
             said.append(f"In {last}, nothing changed by more than chance would explain.")
         return " ".join(said)
 
