@@ -37,7 +37,7 @@ class Products:
 
     @property
     def needs_rows(self) -> bool:
-        return bool(self.workbook or self.coded)
+        return bool(self.workbook or self.coded) or self.form == "html"
 
     def check(self, inputs: Iterable[Path]) -> None:
         """Before anything is read."""

@@ -1,0 +1,1 @@
+"""What the HTML report shows, worked out for its templates."""
