@@ -70,3 +70,35 @@ def at_terminal():
         return "\n".join(line.rstrip() for line in screen)
 
     return at_terminal
+
+
+@pytest.fixture
+def visit(browser):
+    """Open a page, and fail if it logs an error or asks for anything but itself."""
+    complaints, requests, pages = [], [], []
+
+    def visit(path, **options):
+        pages.append((page := browser.new_page(offline=True, **options), path.as_uri()))
+        page.set_default_timeout(120_000)  # A busy machine is no failure.
+        page.on("console", lambda message: complaints.append(message.text))
+        page.on("pageerror", complaints.append)
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    for page, _ in pages:
+        page.close()
+    assert (complaints, requests) == ([], [address for _, address in pages])
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Open the report of these summaries."""
+
+    def show(summaries, title="/home/me/reviews.csv", **options):
+        with (path := tmp_path / "page.html").open("w", encoding="utf-8") as stream:
+            output.write(summaries, "html", stream, title=title)
+        return visit(path, **options)
+
+    return show

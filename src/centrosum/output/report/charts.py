@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from centrosum.errors import InputError
 from centrosum.figures.dates import read_dates
-from centrosum.output.report.part import Counted, Part
+from centrosum.output.report.part import Part
 from centrosum.output.report.sheet import Story
-from centrosum.output.wording import percent
+from centrosum.output.wording import Counted, percent
 from centrosum.summary import Change, ComparedValue, Comparison, Measure, RatingChange
 
 TRENDS = 6

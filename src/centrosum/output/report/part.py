@@ -7,10 +7,8 @@ from typing import NamedTuple
 
 from centrosum.figures.coded import Coded
 from centrosum.output.report.dated import Dated, dated
-from centrosum.output.wording import Findings
+from centrosum.output.wording import Counted, Findings
 from centrosum.summary import Summary, SummarySentence, SummarySubject
-
-Counted = SummarySentence | SummarySubject
 
 
 class Branch(NamedTuple):
@@ -57,17 +55,7 @@ class Part:
         return sorted(themes, key=self.share, reverse=True)
 
     def share(self, counted: Counted) -> float:
-        # A summary that an earlier release stored has no shares.
-        is_weighted = self.summary.weight_column is not None
-        return counted.share if is_weighted else self.of_all(counted.documents)
-
-    def of_all(self, records: int) -> float:
-        return records / max(self.summary.input_documents, 1)
-
-    @property
-    def uncoded_share(self) -> float:
-        share = self.summary.uncoded_share
-        return self.of_all(self.summary.uncoded_documents) if share is None else share
+        return self.summary.share_of(counted)
 
     def reach(self, counted: Counted) -> float:
         """How far its bar, or its audited interval, runs."""

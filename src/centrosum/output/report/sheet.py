@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from centrosum.figures.dates import Days
 from centrosum.output.report.dated import spelled
-from centrosum.output.report.part import Counted, Part
+from centrosum.output.report.part import Part
+from centrosum.output.wording import Counted
 from centrosum.summary import Change, RatingChange, Summary, SummarySentence
 
 LEADING = 5
