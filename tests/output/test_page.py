@@ -209,7 +209,9 @@ SPILLS = """() => [...document.querySelectorAll("body *:not(svg *, .unseen, .uns
   .map((each) => each.outerHTML.slice(0, 120))"""
 
 
-@pytest.mark.parametrize("values", [MONTHS, SEGMENTS, [f"{each} {n}" for each in SEGMENTS for n in "abc"]])
+@pytest.mark.parametrize(
+    "values", [MONTHS, SEGMENTS, [f"{each} {n}" for each in SEGMENTS for n in "abc"]]
+)
 def test_nothing_is_clipped_or_overlaps_at_any_width(show, values):
     page = show([rated(values, periods=values is MONTHS, label="a" * 40)])
     page.evaluate("document.querySelectorAll('details').forEach((each) => (each.open = true))")

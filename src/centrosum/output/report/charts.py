@@ -13,7 +13,7 @@ from centrosum.output.wording import Counted, percent
 from centrosum.summary import Change, ComparedValue, Comparison, Measure, RatingChange
 
 TRENDS = 6
-_LABEL_GAP, _WIDE_LABEL_GAP = 15, 9
+_LABEL_GAP, _WIDE_LABEL_GAP, _TICK_GAP = 16, 12, 22
 _Changes = Sequence[Change] | Sequence[RatingChange]
 
 
@@ -43,6 +43,15 @@ class Chart(NamedTuple):
     high: str
     zero: float
     """The height at which a bar starts."""
+
+    @property
+    def ticks(self) -> list[Point]:
+        """The periods that there is room to name between the first and the last."""
+        named = self.points[:1]
+        for point in self.points:
+            if named[-1].x + _TICK_GAP <= point.x <= 100 - _TICK_GAP:
+                named.append(point)
+        return named[1:]
 
 
 def figure(measure: Measure, number: float) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from centrosum.figures.coded import Coded
+import numpy as np
+
+from centrosum.figures.coded import Coded, Codes
 from centrosum.output.report.dated import Dated, dated
 from centrosum.output.wording import Counted, Findings
 from centrosum.summary import Summary, SummarySentence, SummarySubject
@@ -98,6 +100,12 @@ class Part:
         """What drags the rating most comes first. A bare verdict only repeats the rating."""
         themes = (theme for theme in self.specific if theme.impact is not None)
         return sorted(themes, key=lambda theme: theme.impact or 0)
+
+    @cached_property
+    def only_on_subjects(self) -> int:
+        """The records that are on a subject, but in no theme."""
+        codes = self.coded.codes if self.coded else Codes()
+        return len(np.setdiff1d(codes.subject_records, codes.records))
 
     @property
     def textless(self) -> int:

@@ -22,6 +22,7 @@ class Column(NamedTuple):
     heading: str
     part: Part
     themes: Sequence[SummarySentence]
+    verdicts: Sequence[SummarySentence] = ()
 
 
 class Story(NamedTuple):
@@ -61,12 +62,17 @@ class Sheet:
             found = [Column(_heading(part), part, part.specific) for part in parts]
         else:
             found = [column for part in parts for column in _by_side(part)]
-        return [each._replace(themes=each.themes[:LEADING]) for each in found if each.themes]
+        return [
+            each._replace(themes=each.themes[:LEADING])
+            for each in found
+            if each.themes or each.verdicts
+        ]
 
     @cached_property
     def scale(self) -> float:
         """The share that fills a bar of the columns."""
-        return max(each.part.reach(theme) for each in self.columns for theme in each.themes) or 1
+        reaches = (each.part.reach(theme) for each in self.columns for theme in each.themes)
+        return max(reaches, default=0) or 1
 
     @cached_property
     def costs(self) -> list[tuple[Part, SummarySentence]]:
@@ -91,7 +97,8 @@ class Sheet:
         """The first story of each theme or subject, and one of the ratings."""
         first: dict[int, Story] = {}
         for story in self.stories:
-            first.setdefault(id(story.about), story)
+            if not any(_echoes(story, other) for other in self.stories):
+                first.setdefault(id(story.about), story)
         return list(first.values())
 
     @property
@@ -124,7 +131,9 @@ def sheets(summaries: Iterable[Summary]) -> list[Sheet]:
 
 def _by_side(part: Part) -> Iterator[Column]:
     for side, heading in _SIDES.items():
-        yield Column(heading, part, [theme for theme in part.specific if theme.sentiment == side])
+        themes = [theme for theme in part.specific if theme.sentiment == side]
+        verdicts = [t for t in part.summary.sentences if t.verdict and t.sentiment == side]
+        yield Column(heading, part, themes, verdicts[:1])
     rest = [theme for theme in part.specific if theme.sentiment not in _SIDES]
     # A theme that takes no side is not hidden behind smaller ones that do.
     leading = [theme for theme in rest if theme in part.specific[:LEADING]]
@@ -147,6 +156,17 @@ def _stories(part: Part) -> Iterator[Story]:
     subjects = {subject.id: subject for subject in part.summary.subjects}
     yield from (Story(part, change, themes[change.id]) for change in compared.changes)
     yield from (Story(part, change, subjects[change.id]) for change in compared.subject_changes)
+
+
+def _echoes(story: Story, other: Story) -> bool:
+    """Whether a subject moves just as one of its themes does, which says more."""
+    return (
+        isinstance(other.about, SummarySentence)
+        and story.about is not None
+        and story.about is other.part.summary.subject_of(other.about)
+        and story.change.value == other.change.value
+        and story.change.is_higher == other.change.is_higher
+    )
 
 
 def _rank(story: Story) -> tuple[float, ...]:
