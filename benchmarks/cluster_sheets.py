@@ -23,8 +23,8 @@ from centrosum.training.config import load_config
 from centrosum.training.sources import open_corpus
 
 SHOWN, KEPT, PER_SHEET = 8, 16, 130
-MOST_SENTENCES = 2400
-RUNS = {300: 10, 1200: 30}
+MOST_SENTENCES = 1800
+RUNS = {300: 10, 900: 22}
 """The sentences in a group, and how many of its clusters are taken."""
 
 

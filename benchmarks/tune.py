@@ -1,4 +1,4 @@
-"""Tune `themes.weights.Weights` on validation data, one weight at a time, and print the changes.
+"""Tune `themes.weights.Weights` on validation data, and print the changes.
 
     python benchmarks/tune.py themes      # theme F1 and purity on the labelled groups
     python benchmarks/tune.py codebook    # F1 of a codebook of plain sentences, and of queries
@@ -43,9 +43,11 @@ STATED = LABELLED[:3]
 CEILINGS = {"opinosis": 18, "amazon": 65, "cmplg80": 110, str(DATA / "space.jsonl"): 75}
 REVIEWS = [name for name in CEILINGS if name != "cmplg80"]
 MARGIN = 0.2
+ENOUGH_PURITY = 74
+"""Beyond this, themes are tighter than readers need, and their counts are too low."""
 TUNED = {
     "themes": "theme_wording theme_subject linkage membership centring same_point opposition "
-    "least_point verdict ridge fewest_strays subject_point subject_wording subject_linkage "
+    "least_point verdict ridge theme_strays subject_strays subject_point subject_wording subject_linkage "
     "subject_membership subject_centring same_subject subject_gain pointedness",
     "codebook": "plain_membership plain_opposition plain_story query_membership",
     "words": "personal opinion brevity centrality word_cost central_word_gain reach_gain "
@@ -99,7 +101,7 @@ def themes_measure(models):
         f1, purity, count, alone = means.mean(axis=0)
         each = " ".join(f"{file[0]:.0f}/{file[1]:.0f}" for file in means)
         said = f"F1 {f1:.1f} ({alone:.1f} alone), purity {purity:.1f}, {count / 100:.0f} themes"
-        return f1 + purity / 2, f"{said}; {each}"
+        return f1 + min(purity, ENOUGH_PURITY) / 2, f"{said}; {each}"
 
     return measure
 
@@ -192,6 +194,24 @@ def climb(measure, names, step):
                 break
 
 
+def wander(measure, names, step, trials):
+    """Several weights move at once, at random, since thresholds pay only together."""
+    random, weights = np.random.default_rng(0), Weights()
+    best, said = measure(weights)
+    for _ in range(trials):
+        moved = random.choice(names, min(4, len(names)), replace=False)
+        factors = (1 + step) ** random.normal(size=len(moved))
+        changes = {
+            str(n): round(float(getattr(weights, n) * f), 2)
+            for n, f in zip(moved, factors, strict=True)
+        }
+        score, said = measure(tried := replace(weights, **changes))
+        if score > best + MARGIN / 2:
+            weights, best = tried, score
+            print(f"{changes}: {said}", flush=True)
+    print({name: getattr(weights, name) for name in names})
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("what", choices=TUNED)
@@ -199,10 +219,12 @@ def main():
     parser.add_argument("--mode", choices=("abstractive", "extractive"), default="extractive")
     parser.add_argument("--encoder", help="in place of the shipped point encoder")
     parser.add_argument("--step", type=float, default=0.2, help="the share by which a weight moves")
+    parser.add_argument("--trials", type=int, help="move several weights at random, so many times")
     flags = parser.parse_args()
     models = open_models(flags.encoder, None, flags.mode == "abstractive", True, cache=True)
     measure = globals()[f"{flags.what}_measure"](models)
-    climb(measure, flags.names or TUNED[flags.what].split(), flags.step)
+    search = partial(wander, trials=flags.trials) if flags.trials else climb
+    search(measure, flags.names or TUNED[flags.what].split(), flags.step)
 
 
 if __name__ == "__main__":

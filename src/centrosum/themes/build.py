@@ -39,7 +39,7 @@ def build_codebook(
     fitted = dict(
         zip(
             points,
-            rules.fitted(units, units.theme_vectors, groups, units.weights.ridge),
+            rules.fitted(units, units.theme_vectors, groups, units.weights.theme_strays),
             strict=True,
         )
     )
@@ -54,7 +54,7 @@ def build_codebook(
         return Codebook(tuple(themes))
     above = _gathered_subjects(units, points, subjects)
     groups = [members for members, _ in above]
-    found = rules.fitted(units, units.subject_vectors, groups, units.weights.subject_ridge)
+    found = rules.fitted(units, units.subject_vectors, groups, units.weights.subject_strays)
     headings = []
     for number, (label, weights, (_, under)) in enumerate(
         zip(subject_labels(units, groups), found, above, strict=True), 1

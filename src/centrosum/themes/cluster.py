@@ -8,7 +8,7 @@ import numpy as np
 from centrosum.arrays import Flags, Integers, Vectors, best_first, unit
 from centrosum.system.cores import product
 from centrosum.themes.linkage import average_linkage
-from centrosum.themes.set_phrases import find_set_phrases
+from centrosum.themes.set_phrases import find_own_names, find_set_phrases
 from centrosum.themes.units import Units
 
 ANCHORS = 5000
@@ -17,6 +17,7 @@ TAKES_A_SIDE = 0.2
 PASTED, PASTED_SHARE = 5, 0.2
 """A text is pasted if so many records hold it, and they are this share of its theme's."""
 _SEED_SHARE = 0.002
+_SET_SHARE = 0.3
 _ROUNDS = 2
 
 
@@ -42,22 +43,39 @@ class Clusters:
 
 
 def find_clusters(units: Units) -> Clusters:
-    weights, is_free = units.weights, ~find_set_phrases(units)
-    usable, leanings = units.is_point & is_free, units.leanings
+    weights, is_set = units.weights, find_set_phrases(units)
     scale = 1 if units.reader.has_point_vectors else weights.plain_encoder
-    points = _Space(units, units.theme_vectors, usable, weights.centring, weights.opposition)
-    subjects = _Space(units, units.subject_vectors, usable, weights.subject_centring, 0)
-    found = points.clusters(scale * weights.linkage, scale * weights.membership, weights.same_point)
-    sides = (units.is_verdict & is_free & (side * leanings > TAKES_A_SIDE) for side in (1, -1))
+    names = units.place(find_own_names(units))
+
+    vectors = _without(units.theme_vectors, names.theme_vectors)
+    space = _Space(units, vectors, units.is_point, weights.centring, weights.opposition)
+    points = space.clusters(scale * weights.linkage, scale * weights.membership, weights.same_point)
+    for cluster in points:
+        # A set phrase takes its looser wordings with it.
+        writers = units.writers[cluster.members]
+        is_set[cluster.members] |= writers @ is_set[cluster.members] >= _SET_SHARE * writers.sum()
+    kept = (cluster.members[~is_set[cluster.members]] for cluster in points)
+
+    vectors = _without(units.subject_vectors, names.subject_vectors)
+    space = _Space(units, vectors, units.is_point & ~is_set, weights.subject_centring, 0)
+    limits = scale * weights.subject_linkage, scale * weights.subject_membership
+    sides = (
+        units.is_verdict & ~is_set & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1)
+    )
     return Clusters(
-        [part for cluster in found for part in _unpasted(units, cluster)],
-        subjects.clusters(
-            scale * weights.subject_linkage,
-            scale * weights.subject_membership,
-            weights.same_subject,
-        ),
+        [part for rows in kept if len(rows) for part in _unpasted(units, Cluster(rows))],
+        space.clusters(*limits, weights.same_subject),
         [gathered(units, np.flatnonzero(side), is_verdict=True) for side in sides if side.any()],
     )
+
+
+def _without(vectors: Vectors, names: Vectors) -> Vectors:
+    """Less what each has of these names, since naming the same brand is not making one point."""
+    if not len(names):
+        return vectors
+    # What a name shares with the whole group stays, or its product's kind would go with it.
+    axes = np.linalg.qr((names - vectors.mean(axis=0)).T)[0]
+    return unit(vectors - ((vectors - vectors.mean(axis=0)) @ axes) @ axes.T)
 
 
 def centroid(units: Units, vectors: Vectors, rows: Integers) -> Vectors:

@@ -8,12 +8,13 @@ import numpy as np
 
 from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.text.tokens import STOP_WORDS, UNSPACED, content_stems, stem, words
+from centrosum.themes.set_phrases import find_own_names
 from centrosum.themes.units import Units
 
 _READ = 120
 _OWN_NAMES, _HEADINGS = 4, 40
 _LONGEST = 3
-_USE_GAIN, _HEADING_GAIN, _STATED_GAIN = 0.08, 0.04, 0.05
+_USE_GAIN, _HEADING_GAIN, _STATED_GAIN = 0.07, 0.12, 0.06
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -48,7 +49,8 @@ def _ranked(
     samples = [
         rows[np.linspace(0, len(rows) - 1, min(len(rows), _READ)).astype(int)] for rows in groups
     ]
-    own = [_own_names(units, rows) for rows in samples]
+    brands = {*find_own_names(units)}
+    own = [[n for n in _own_names(units, rows) if brands.isdisjoint(words(n))] for rows in samples]
     said = units.place(list(dict.fromkeys(name for names in own for name in names)))
     vectors = dict(zip(said.texts, said.meanings.subjects, strict=True))
     headings, heading_vectors = units.reader.headings
@@ -58,7 +60,7 @@ def _ranked(
             (units.meanings.subjects[rows] + pointed * units.meanings.points[rows]).sum(axis=0)
         )
         scores = {name: float(vectors[name] @ middle) for name in names}
-        if headings:
+        if headings and len(rows):
             cosines = heading_vectors @ middle
             scores |= {
                 headings[at]: cosines[at] + _HEADING_GAIN for at in best_first(cosines)[:_HEADINGS]
@@ -67,14 +69,10 @@ def _ranked(
         merits = {}
         for name, score in scores.items():
             key = _key(name)
-            # A heading may add a word of its own, as "waiting time" does, but may not be all new.
             share = np.mean([[root in some for root in key] for some in users]) if users else 0
-            if share or name in names:
-                merits[name] = (
-                    score
-                    + _USE_GAIN * np.log(share + 0.02)
-                    + _STATED_GAIN * (key <= _key(statement))
-                )
+            merits[name] = (
+                score + _USE_GAIN * np.log(share + 0.02) + _STATED_GAIN * (key <= _key(statement))
+            )
         fallback = " ".join(words(statement)[:_LONGEST]) or statement[:20] or "other"
         found.append(sorted(merits, key=lambda name: (-merits[name], name)) or [fallback])
     return found

@@ -15,6 +15,8 @@ from centrosum.themes.units import Units
 MOST_MEMBERS = 200
 OVERALL = "overall"
 _EVIDENCE = 5
+_SHORT_ANSWER = 3
+"""Many may give an answer of so few words without pasting it."""
 _MAP_POINTS = 300
 _JUDGING, _CLEARLY = 0.45, 0.7
 
@@ -106,7 +108,7 @@ def _evidence(coding: Coding, rows: Integers) -> tuple[Evidence, ...]:
 
 def _sentiment(units: Units, rows: Integers) -> Sentiment:
     sides = units.meanings.sides[rows].sum(axis=0) / max(len(rows), 1)
-    if sides[PRAISE] + sides[COMPLAINT] + sides[REQUEST] / 2 < _JUDGING:
+    if sides[PRAISE] + sides[COMPLAINT] + sides[REQUEST] / 3 < _JUDGING:
         return "neutral"
     # Votes, since a sum of unsure chances drifts towards an even split.
     praise, complaint = (
@@ -147,6 +149,7 @@ def pasted_notes(coding: Coding) -> Iterator[str]:
     for at, (theme, size) in enumerate(zip(coding.codebook.themes, coding.documents, strict=True)):
         rows = coding.members(at)
         # A pasted text of several sentences is told of once.
+        rows = rows[[units.texts[row].count(" ") >= _SHORT_ANSWER for row in rows.tolist()]]
         if units.writers[rows].max(initial=0) >= max(PASTED, PASTED_SHARE * size):
             row = rows[units.writers[rows].argmax()]
             share = f"{units.writers[row]:,} of its {size:,} records"

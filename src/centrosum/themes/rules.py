@@ -32,7 +32,7 @@ def features(placed: Placed, vectors: Vectors) -> Floats:
 
 
 def fitted(
-    placed: Placed, vectors: Vectors, groups: Sequence[Integers], ridge: float
+    placed: Placed, vectors: Vectors, groups: Sequence[Integers], strays: float
 ) -> list[Vectors]:
     """For each group of rows, weights that tell it from all the other units.
 
@@ -47,7 +47,7 @@ def fitted(
         wanted[rows, column] = 1
     known = every[:, :_VERDICT] * _scales(every.shape[1] + _VERDICT, placed.weights.side_scale)
     slopes = (
-        ridge_regression(known, wanted, ridge)
+        ridge_regression(known, wanted, placed.weights.ridge)
         * _scales(known.shape[1], placed.weights.side_scale)[:, None]
     )
     found = []
@@ -57,7 +57,7 @@ def fitted(
         # A group of stories, as a document's are, may take in stories.
         weights[_NO_POINT] = _NEVER * placed.is_point[rows].all()
         scores = every @ weights
-        least = threshold(scores, is_member, placed.weights.fewest_strays)
+        least = threshold(scores, is_member, strays)
         weights[_ONE] = -least
         weights /= max(scores[rows].mean() - least, 1e-3)
         weights[_NO_POINT] = max(weights[_NO_POINT], 10 * _NEVER)

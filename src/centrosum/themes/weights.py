@@ -10,44 +10,47 @@ class Weights:
     """The probability that a unit makes a point."""
     verdict: float = 1.0
     """How many times likelier than a point a bare verdict must be."""
-    set_phrase_share: float = 0.06
+    set_phrase_share: float = 0.04
     """The share of records from which a run of words is a set phrase."""
     set_phrase_cover: float = 0.6
     """The share of a unit that such runs must cover."""
     set_phrase_clarity: float = 0.5
+    """The clarity from which a repeated unit is an opinion all the same."""
+    own_name_share: float = 0.04
+    """The share of records from which a name runs through the group."""
 
     # Themes' vectors are point vectors, plus these shares of the other two
-    theme_subject: float = 0.4
-    theme_wording: float = 0.3
+    theme_subject: float = 0.48
+    theme_wording: float = 0.28
     centring: float = 0.6
     """The share of the group's mean vector that is subtracted."""
     few: float = 25.0
     """In a group of so many units, only half as much is."""
-    opposition: float = 0.4
+    opposition: float = 0.44
     """What plain praise and plain complaint lose in likeness."""
-    linkage: float = 0.5
+    linkage: float = 0.46
     """The mean likeness down to which clusters merge."""
-    membership: float = 0.58
+    membership: float = 0.55
     """The likeness to a centroid from which a unit is a member."""
-    same_point: float = 0.78
+    same_point: float = 0.76
     """The likeness from which two centroids make one point."""
     plain_encoder: float = 0.7
     """What likenesses are multiplied by, for an encoder that was not tuned for points."""
 
     # The same for subjects
     subject_point: float = 0.4
-    subject_wording: float = 0.2
+    subject_wording: float = 0.15
     subject_centring: float = 0.6
     subject_linkage: float = 0.35
-    subject_membership: float = 0.4
-    same_subject: float = 0.65
+    subject_membership: float = 0.44
+    same_subject: float = 0.55
 
     # Choosing themes
     least_share: float = 0.01
     """Of the records, for a theme where no length is given."""
-    pointedness: float = 1.0
+    pointedness: float = 0.85
     """The power of its members' probability of being points, by which a cluster's size counts."""
-    subject_gain: float = 0.2
+    subject_gain: float = 0.22
     """The share of its subject's records that a subject's largest cluster is ranked with."""
     same_statement: float = 0.88
     """The cosine from which two statements repeat each other."""
@@ -55,12 +58,12 @@ class Weights:
     """The cosine from which a praise and a complaint on one subject answer each other."""
 
     # Rules fitted to members
-    ridge: float = 3.0
-    subject_ridge: float = 3.0
+    ridge: float = 3.9
     side_scale: float = 0.4
     """The size of a unit's side among its features, beside its vector's 1."""
-    fewest_strays: float = 1.0
+    theme_strays: float = 0.72
     """How much worse it is to take in a stray than to leave out a member."""
+    subject_strays: float = 0.37
 
     # Rules made from words, as for a line that a user wrote, and queries
     plain_membership: float = 0.45

@@ -11,6 +11,7 @@ from pydantic import StrictBool as Flag
 from pydantic import StrictInt as Whole
 from pydantic.dataclasses import dataclass
 
+from centrosum.encoders import POINTS
 from centrosum.errors import InputError
 from centrosum.system.files import shipped
 
@@ -176,7 +177,7 @@ def load_config(file: str | Path | None = None, /, **overrides: Any) -> Training
     if values["init"] is not None and values["objective"] == "points":
         raise InputError("init names a decoder: name the encoder to start from with --encoder")
     if values["init"] is not None:
-        values |= _inherited(str(values["init"]), overrides)
+        values |= _inherited(str(values["init"]), overrides, given.get("encoder"))
     try:
         return _SCHEMA.validate_python(values)
     except ValidationError as error:
@@ -205,7 +206,7 @@ def init_folder(init: str) -> Path:
     return path
 
 
-def _inherited(init: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
+def _inherited(init: str, overrides: Mapping[str, Any], named: str | None) -> dict[str, Any]:
     """A checkpoint brings its sizes, its vocabulary and, unless one is named, its encoder."""
     from centrosum.decoder.checkpoint import load_checkpoint
 
@@ -216,7 +217,10 @@ def _inherited(init: str, overrides: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in fixed.items():
         if overrides.get(name, value) != value:
             raise InputError(f"{init} has {name} {value}, which fine-tuning cannot change")
-    return fixed | {"encoder": overrides.get("encoder", checkpoint.encoder)}
+    # A config written for training from scratch names MiniLM without meaning to change anything.
+    return fixed | {
+        "encoder": overrides.get("encoder", named if named == POINTS else checkpoint.encoder)
+    }
 
 
 def _find(file: str | Path) -> Path:

@@ -90,7 +90,9 @@ class PointData(RoundData):
 
     def headings(self) -> tuple[list[str], Vectors]:
         """The subjects that several sentences have, with their vectors: names for labels."""
-        uses = Counter(unit.subject for each in self.sentences for unit in each.units)
+        # A written theme's label may be any word, and a restated sentence's is a noun phrase.
+        restated = (each for corpus in self.corpora if corpus.restated for each in corpus.training)
+        uses = Counter(unit.subject for each in restated for unit in each.units)
         names = [name for name, count in uses.most_common(_HEADINGS) if name and count > 2]
         return names, self.targets[[self._rows[name] for name in names]].numpy()
 

@@ -27,6 +27,7 @@ class Examples(NamedTuple):
     weight: float
     training: list[Restated]
     held_out: list[Restated]
+    restated: bool = False
 
 
 def gather_examples(config: TrainingConfig) -> list[Examples]:
@@ -44,7 +45,7 @@ def gather_examples(config: TrainingConfig) -> list[Examples]:
             continue
         training, held_out = _parted(sentences, config.held_out)
         training = random.Random(0).sample(training, len(training))[: corpus.sentences or None]
-        found.append(Examples(corpus.name, corpus.weight, training, held_out))
+        found.append(Examples(corpus.name, corpus.weight, training, held_out, corpus.restated))
     if not found:
         raise InputError("objective points needs a corpus with 'restated: true' or 'written: true'")
     stated = [each for some in found for each in some.training]
