@@ -76,7 +76,9 @@ class GivenCodebook:
             )
             for theme, subject, _ in rows
         )
-        return Codebook(tuple(themes), tuple(subjects.values()))
+        # As they were numbered when found, so that ties between subjects fall as they did then.
+        listed = sorted(subjects.values(), key=lambda s: s.id if isinstance(s.id, int) else 0)
+        return Codebook(tuple(themes), tuple(listed))
 
     def _check_ids(self, rows: list[_Row]) -> None:
         for name, uses in Counter(row.theme.id for row in rows).items():
