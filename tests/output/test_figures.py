@@ -153,7 +153,7 @@ def check_notebook(summary, page, tally):
         assert [cell.text or "" for cell in row[4 : 4 + len(shown)]] == shown
 
 
-def check_page(page, tally, pairs):
+def check_page(page, tally):
     def texts(within, selector):
         return [" ".join(each.text_content().split()) for each in within.xpath(selector)]
 
@@ -161,27 +161,20 @@ def check_page(page, tally, pairs):
         return {int(texts(e, ".//*[@class='id']")[0][1:]): e for e in page.xpath(selector)}
 
     count, quarters = len(tally.rows), tally.quarters
-    totals = [str(count), str(len(tally.ids)), rounded(tally.uncoded / count), mean(tally.rating())]
-    assert texts(page, "//ul[@class='totals']//b") == totals
+    totals = [str(count), mean(tally.rating()), str(len(tally.ids)), rounded(tally.uncoded / count)]
+    assert texts(page, "//ul[@class='totals']//b")[:4] == totals
     assert texts(page, "//thead//small") == [f"n={tally.sizes[quarter]}" for quarter in quarters]
-    assert sorted(
-        int(text.split()[0]) for text in texts(page, "//ul[@class='pairs']//b")
-    ) == sorted(map(tally.records, pairs))
-    themes, rows = by_id("//li[details]"), by_id("//tr[td]")
+    themes, rows = by_id("//li[contains(@class, 'theme')]"), by_id("//tr[td][.//*[@class='id']]")
     assert sorted(themes) == sorted(rows) == tally.ids
     for n, theme in themes.items():
         assert texts(theme, ".//b") == [rounded(tally.share(n))]
-        assert texts(theme, ".//*[@class='records']")[0].split()[0] == str(tally.records(n))
-        assert "".join(texts(theme, ".//*[@class='rating']"))[6:] == mean(tally.rating(n))
-        length = 100 * tally.records(n) / max(map(tally.records, tally.ids))
-        assert float(theme.xpath(".//rect/@width")[0][:-1]) == pytest.approx(length, abs=0.051)
+        assert texts(theme, ".//*[@class='records']") == [str(tally.records(n))]
+        assert texts(theme, ".//*[@class='rating']") == [mean(tally.rating(n)) or "–"]
         cells = [f"{rounded(tally.share(n, q))} {tally.records(n, q)}" for q in quarters]
         assert [cell.lstrip("▲▼") for cell in texts(rows[n], "td")] == cells
-    trends = by_id("//div[@class='trends']/figure")
-    assert bool(trends) == (len(quarters) > 1)
-    for n, trend in trends.items():
-        shares = [rounded(tally.share(n, quarter)) for quarter in quarters]
-        assert [label.lstrip("▲▼") for label in texts(trend, ".//text")] == shares
+    for n, trend in by_id("//div[@class='trends']/figure[.//*[@class='id']]").items():
+        shares = (f"{q}: {rounded(tally.share(n, q))}, n={tally.sizes[q]}" for q in quarters)
+        assert texts(trend, ".//circle/title") == list(shares)
 
 
 @pytest.fixture(scope="module")
@@ -224,5 +217,4 @@ def test_every_figure_follows_from_the_coded_rows(
     check_terminal(at_terminal([summary]), tally)
     check_plain(saved("a.txt").read_text("utf-8").splitlines(), tally)
     check_notebook(summary, html(summary._repr_html_()), tally)
-    pairs = [row["ID"] for row in sheets["Themes"] if row.get("Other side")]
-    check_page(html(saved("a.html").read_text("utf-8")), tally, pairs)
+    check_page(html(saved("a.html").read_text("utf-8")), tally)

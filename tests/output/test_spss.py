@@ -7,7 +7,7 @@ import needs
 import pandas as pd
 import pytest
 
-from centrosum import Study, save_coded
+from centrosum import Study, Summarizer, save_coded
 
 EXTRACTIVE = ("--mode", "extractive")
 LONG = "The lid is loose. " + "Café crème spills out of it. " * 30 + "The lid is loose."
@@ -61,9 +61,9 @@ def test_codes_and_labels_are_used_and_kept(summarize, spss, survey, tmp_path):
         assert after[name].sum() == theme["documents"]
 
 
-def test_a_saved_study_keeps_codes_and_labels(summarizers, remembering, spss, survey, tmp_path):
-    summarizers["extractive"].study(survey, text_column="q2").save(tmp_path / "a.study")
-    save_coded(Study.open(tmp_path / "a.study", encoder=remembering).summary, tmp_path / "a.sav")
+def test_a_saved_study_keeps_codes_and_labels(minilm, spss, survey, tmp_path):
+    Summarizer("extractive").study(survey, text_column="q2").save(tmp_path / "a.study")
+    save_coded(Study.open(tmp_path / "a.study").summary, tmp_path / "a.sav")
     rows, facts = spss.read_sav(str(tmp_path / "a.sav"), user_missing=True)
     assert (
         rows.q1[:4].tolist() == [1, 3, 8, 2] and facts.variable_value_labels["q1"] == LABELS["q1"]
