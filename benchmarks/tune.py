@@ -92,7 +92,9 @@ def theme_score(group, units):
 
 
 def themes_measure(models):
-    files = labelled_groups(models.reader, "validation")
+    """Another encoder is slow, and is tuned on fewer files."""
+    names = LABELLED if models.reader.other is None else ("oats", "banking77", "airline")
+    files = labelled_groups(models.reader, "validation", names)
     build.subject_labels = lambda units, groups: [*map(str, range(len(groups)))]  # Slow, and idle.
 
     def measure(weights):

@@ -44,12 +44,14 @@ class Clusters:
 
 def find_clusters(units: Units) -> Clusters:
     weights, is_set = units.weights, find_set_phrases(units)
-    scale = 1 if units.reader.has_point_vectors else weights.plain_encoder
+    scale, same = units.tightness, units.tightness**0.5
     names = units.place(find_own_names(units))
 
     vectors = _without(units.theme_vectors, names.theme_vectors)
     space = _Space(units, vectors, units.is_point, weights.centring, weights.opposition)
-    points = space.clusters(scale * weights.linkage, scale * weights.membership, weights.same_point)
+    points = space.clusters(
+        scale * weights.linkage, scale * weights.membership, same * weights.same_point
+    )
     for cluster in points:
         # A set phrase takes its looser wordings with it.
         writers = units.writers[cluster.members]
@@ -64,7 +66,7 @@ def find_clusters(units: Units) -> Clusters:
     )
     return Clusters(
         [part for rows in kept if len(rows) for part in _unpasted(units, Cluster(rows))],
-        space.clusters(*limits, weights.same_subject),
+        space.clusters(*limits, same * weights.same_subject),
         [gathered(units, np.flatnonzero(side), is_verdict=True) for side in sides if side.any()],
     )
 

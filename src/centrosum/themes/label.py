@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from centrosum.arrays import Integers, Vectors, best_first, unit
-from centrosum.text.tokens import STOP_WORDS, UNSPACED, content_stems, stem, words
+from centrosum.text.tokens import STOP_WORDS, UNSPACED, content_stems, words
 from centrosum.themes.set_phrases import find_own_names
 from centrosum.themes.units import Units
 
@@ -50,7 +50,14 @@ def _ranked(
         rows[np.linspace(0, len(rows) - 1, min(len(rows), _READ)).astype(int)] for rows in groups
     ]
     brands = {*find_own_names(units)}
-    own = [[n for n in _own_names(units, rows) if brands.isdisjoint(words(n))] for rows in samples]
+    if units.reader.points is None:
+        everywhere = Counter(word for text in units.texts for word in {*_long_words(text)})
+        own = [_telling_words(units, rows, everywhere) for rows in samples]
+    else:
+        own = [
+            [n for n in _marked_names(units, rows) if brands.isdisjoint(words(n))]
+            for rows in samples
+        ]
     said = units.place(list(dict.fromkeys(name for names in own for name in names)))
     vectors = dict(zip(said.texts, said.meanings.subjects, strict=True))
     headings, heading_vectors = units.reader.headings
@@ -78,26 +85,24 @@ def _ranked(
     return found
 
 
-def _own_names(units: Units, rows: Integers) -> list[str]:
-    """The words that the point encoder marks as naming a subject, or else any but the shortest."""
-    names = [
-        name for row in rows.tolist() if 0 < len(words(name := units.name(row).lower())) <= _LONGEST
-    ]
-    names = [name for name in names if len(name) > 1 and words(name)[0] not in STOP_WORDS]
-    names = names or [
-        word for row in rows.tolist() for word in dict.fromkeys(_long_words(units.texts[row]))
-    ]
-    uses, spellings = Counter(tuple(map(stem, words(name))) for name in names), Counter(names)
-    usual = {
-        tuple(map(stem, words(name))): name
-        for name in sorted(spellings, key=lambda n: (spellings[n], n))
-    }
+def _marked_names(units: Units, rows: Integers) -> list[str]:
+    """The commonest of the phrases that the point encoder marks as naming a subject."""
+    marked = (units.name(row).lower() for row in rows.tolist())
+    names = [name for name in marked if len(name) > 1 and 0 < len(words(name)) <= _LONGEST]
+    spellings = Counter(name for name in names if words(name)[0] not in STOP_WORDS)
+    uses = Counter(_key(name) for name in spellings.elements())
+    usual = {_key(name): name for name in sorted(spellings, key=lambda n: (spellings[n], n))}
     return [
-        usual[key]
-        for key in sorted(uses, key=lambda key: (-uses[key], key))[
-            : _OWN_NAMES * (1 if units.reader.points else 3)
-        ]
+        usual[key] for key in sorted(uses, key=lambda key: (-uses[key], usual[key]))[:_OWN_NAMES]
     ]
+
+
+def _telling_words(units: Units, rows: Integers, everywhere: Counter[str]) -> list[str]:
+    """Those that these units use far more than the rest do, for a language without marks."""
+    uses = Counter(word for row in rows.tolist() for word in {*_long_words(units.texts[row])})
+    return sorted(
+        uses, key=lambda word: (-(uses[word] ** 2) / max(everywhere[word], uses[word]), word)
+    )[:_OWN_NAMES]
 
 
 def _long_words(text: str) -> Iterator[str]:

@@ -34,8 +34,9 @@ def is_about(units: Units, query: str) -> Flags:
         asked.theme_vectors + asked.subject_vectors,
         units.theme_vectors + units.subject_vectors,
     )
-    scale = 1 if units.reader.has_point_vectors else weights.plain_encoder
-    is_near = units.cosines(unit(theirs), unit(ours[0])) >= scale * weights.query_membership
+    is_near = (
+        units.cosines(unit(theirs), unit(ours[0])) >= units.tightness * weights.query_membership
+    )
     return np.asarray(
         (is_near & ~units.is_non_answer & ~units.is_verdict) | mentions(units.texts, query)
     )

@@ -103,9 +103,8 @@ def from_words(said: Placed, rows: Integers, vectors: Vectors, least: float) -> 
     leaning, weights = float(said.leanings[rows].mean()), said.weights
     if said.is_verdict[rows].mean() > 0.5 and abs(leaning) > TAKES_A_SIDE:
         return for_verdicts(vectors.shape[1], leaning)
-    if not said.reader.has_point_vectors:
-        unrelated = said.reader.space.unrelated
-        least = unrelated + (1 - unrelated) * least * weights.plain_encoder
+    unrelated = 0.0 if said.reader.has_point_vectors else said.reader.space.unrelated
+    least = unrelated + (1 - unrelated) * least * said.tightness
     found = np.append(unit(vectors[rows].sum(axis=0)), np.zeros(EXTRAS, np.float32))
     found[_COMPLAINT if leaning > 0 else _PRAISE] = -weights.plain_opposition * abs(leaning)
     found[[_VERDICT, _NO_POINT, _ONE]] = -1, -weights.plain_story, -least

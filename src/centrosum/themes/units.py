@@ -59,6 +59,13 @@ class Placed:
         found = self.meanings
         return unit(point * found.points + subject * found.subjects + wording * found.wordings)
 
+    @property
+    def tightness(self) -> float:
+        """What the likenesses in `Weights` are multiplied by, for this encoder."""
+        if self.reader.fitted:
+            return self.weights.fitted_heads
+        return 1.0 if self.reader.has_point_vectors else self.weights.plain_encoder
+
     def cosines(self, left: Vectors, right: Vectors) -> Vectors:
         """Rescaled, for an encoder that puts unrelated sentences well above 0."""
         unrelated = 0.0 if self.reader.has_point_vectors else self.reader.space.unrelated

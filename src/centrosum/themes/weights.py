@@ -36,6 +36,8 @@ class Weights:
     """The likeness from which two centroids make one point."""
     plain_encoder: float = 0.7
     """What likenesses are multiplied by, for an encoder that was not tuned for points."""
+    fitted_heads: float = 1.05
+    """The same for heads on a frozen encoder, whose points all lie closer together."""
 
     # The same for subjects
     subject_point: float = 0.4
