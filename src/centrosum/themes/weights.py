@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, slots=True)
 class Weights:
     # Which units may make a theme
-    least_point: float = 0.35
+    least_point: float = 0.3
     """The probability that a unit makes a point."""
     verdict: float = 1.0
     """How many times likelier than a point a bare verdict must be."""
@@ -32,7 +32,7 @@ class Weights:
     """The mean likeness down to which clusters merge."""
     membership: float = 0.55
     """The likeness to a centroid from which a unit is a member."""
-    same_point: float = 0.76
+    same_point: float = 0.73
     """The likeness from which two centroids make one point."""
     plain_encoder: float = 0.7
     """What likenesses are multiplied by, for an encoder that was not tuned for points."""
@@ -43,8 +43,8 @@ class Weights:
     subject_point: float = 0.4
     subject_wording: float = 0.15
     subject_centring: float = 0.6
-    subject_linkage: float = 0.35
-    subject_membership: float = 0.44
+    subject_linkage: float = 0.32
+    subject_membership: float = 0.4
     same_subject: float = 0.55
 
     # Choosing themes
@@ -72,10 +72,10 @@ class Weights:
     """The cosine from which a unit belongs to a theme that has only a statement."""
     example_membership: float = 0.6
     """The same, for one that has examples."""
-    plain_opposition: float = 0.25
+    plain_opposition: float = 0.21
     plain_story: float = 0.1
     """What a unit that makes no point loses."""
-    query_membership: float = 0.55
+    query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
     quote_base: float = -8.0
@@ -102,7 +102,7 @@ class Weights:
     reach_gain: float = 0.15
     common_ground: float = 0.2
     """Taken off the cosine between two points, since those of one group all lie near."""
-    unclear: float = 0.3
+    unclear: float = 0.2
     flaw_cost: float = 0.13
     prose_flaw_cost: float = 0.35
     personal_word_cost: float = 0.45
