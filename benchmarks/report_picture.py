@@ -19,7 +19,7 @@ OFFLINE = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-WIDTH, THEMES_SHOWN = 1100, 3
+WIDTH, MARGIN = 1200, 10
 
 
 def main(flags: list[str]) -> None:
@@ -31,8 +31,8 @@ def main(flags: list[str]) -> None:
         browser = driver.chromium.launch(executable_path=program, args=OFFLINE.split())
         page = browser.new_page(viewport={"width": WIDTH, "height": 800}, offline=True)
         page.goto(report.as_uri())
-        last = page.locator(".theme").nth(THEMES_SHOWN - 1).bounding_box()
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"]}
+        last = page.locator(".ratings").bounding_box()
+        top = {"x": 0, "y": 0, "width": WIDTH, "height": last["y"] + last["height"] + MARGIN}
         page.screenshot(path=ROOT / "docs" / "report.png", full_page=True, clip=top)
 
 

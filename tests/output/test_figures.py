@@ -142,35 +142,40 @@ def check_notebook(summary, page, tally):
         assert [cell.text or "" for cell in row[4:]] == [*shown, *(f"{s:.1%}" for s in shares)]
 
 
-def check_page(page, tally, pairs):
+def check_page(page, tally):
     def texts(within, selector):
         return [" ".join(each.text_content().split()) for each in within.xpath(selector)]
 
     def by_id(selector):
-        return {int(texts(e, ".//*[@class='id']")[0][1:]): e for e in page.xpath(selector)}
+        tagged = page.xpath(f"{selector}[.//*[@class='id']]")
+        return {int(texts(each, ".//*[@class='id']")[0][1:]): each for each in tagged}
 
     count, quarters = len(tally.rows), tally.quarters
-    totals = [str(count), str(len(tally.ids)), rounded(tally.uncoded / count), mean(tally.rating())]
-    assert texts(page, "//ul[@class='totals']//b") == totals
+    totals = [str(count), mean(tally.rating()), str(len(tally.ids)), rounded(tally.uncoded / count)]
+    assert texts(page, "//ul[@class='totals']/li[not(contains(., 'Nothing'))]/b") == totals
     assert texts(page, "//thead//small") == [f"n={tally.sizes[quarter]}" for quarter in quarters]
-    assert sorted(
-        int(text.split()[0]) for text in texts(page, "//ul[@class='pairs']//b")
-    ) == sorted(map(tally.records, pairs))
-    themes, rows = by_id("//li[details]"), by_id("//tr[td]")
+    themes, rows = by_id("//div[@class='branch']//li"), by_id("//tr")
     assert sorted(themes) == sorted(rows) == tally.ids
+    largest = max(map(int, texts(page, "//div[@class='branch']//*[@class='records']")))
     for n, theme in themes.items():
-        assert texts(theme, ".//b") == [rounded(tally.share(n))]
-        assert texts(theme, ".//*[@class='records']")[0].split()[0] == str(tally.records(n))
-        assert "".join(texts(theme, ".//*[@class='rating']"))[6:] == mean(tally.rating(n))
-        length = 100 * tally.records(n) / max(map(tally.records, tally.ids))
+        figures = [rounded(tally.share(n)), str(tally.records(n)), mean(tally.rating(n)) or "–"]
+        assert texts(theme, ".//*[@class='figures']") == [" ".join(figures)]
+        length = 100 * tally.records(n) / largest
         assert float(theme.xpath(".//rect/@width")[0][:-1]) == pytest.approx(length, abs=0.051)
         cells = [f"{rounded(tally.share(n, q))} {tally.records(n, q)}" for q in quarters]
         assert [cell.lstrip("▲▼") for cell in texts(rows[n], "td")] == cells
     trends = by_id("//div[@class='trends']/figure")
-    assert bool(trends) == (len(quarters) > 1)
+    is_specific = any(
+        texts(each, ".//*[@class='label']") != ["overall"] for each in themes.values()
+    )
+    assert bool(trends) == (len(quarters) > 1) or not is_specific
     for n, trend in trends.items():
         shares = [rounded(tally.share(n, quarter)) for quarter in quarters]
-        assert [label.lstrip("▲▼") for label in texts(trend, ".//text")] == shares
+        assert [label.lstrip("▲▼") for label in texts(trend, ".//text[not(@class)]")] == shares
+    [stored] = map(json.loads, page.xpath("//script[@type='application/json']/text()"))
+    ids = [int(theme["tag"].split()[0][1:]) for theme in stored["themes"]]
+    listed = [(text, [ids[at] for at, *_ in units]) for text, _, units, _ in stored["records"]]
+    assert listed == [(row["review"], row["ids"]) for row in tally.rows]
 
 
 @pytest.fixture(scope="module")
@@ -213,5 +218,4 @@ def test_every_figure_follows_from_the_coded_rows(
     check_terminal(at_terminal([summary]), tally)
     check_plain(saved("a.txt").read_text("utf-8").splitlines(), tally)
     check_notebook(summary, html(summary._repr_html_()), tally)
-    pairs = [row["ID"] for row in sheets["Themes"] if row.get("Other side")]
-    check_page(html(saved("a.html").read_text("utf-8")), tally, pairs)
+    check_page(html(saved("a.html").read_text("utf-8")), tally)

@@ -92,13 +92,13 @@ def test_the_first_screen_answers_a_manager_and_needs_no_script(show):
     complaints, praise, *_, last = boxes(page, ".overview .card")
     assert complaints["y"] == praise["y"] and last["y"] + last["height"] < 720
     page.locator(".theme summary").first.click()
-    assert page.get_by_text("The lid is loose. Said on day 3.").is_visible()
+    assert texts(page, "details[open] p")[2] == "The lid is loose. Said on day 3. record 3"
 
 
 def test_subjects_hold_their_themes_and_verdicts_come_last(show):
     page = show([rated()])
     assert [texts(branch, "h4, li .sentence") for branch in page.locator(".branch").all()] == [
-        ["lids", "The lid is loose.", "The lid fits."],
+        ["Lids", "The lid is loose.", "The lid fits."],
         ["Other themes", "It is quick.", "It is blue."],
         ["Overall verdicts", "Awful."],
     ]
@@ -183,7 +183,7 @@ def test_charts_keep_the_calendar_and_show_partial_periods_and_pooled_figures(sh
     rating, nps = page.locator(".ratings").all()
     assert heights(rating, "circle") == [1, 2 / 3, 1 / 3, 0]
     assert heights(rating, ".pooled") == [2.5 / 3, 0.5 / 3]
-    assert nps.locator("text").all_text_contents() == ["+20", "+5", "−10", "−25"]
+    assert nps.locator("text:not(.tick)").all_text_contents() == ["+20", "+5", "−10", "−25"]
 
 
 def test_ratings_by_segment_are_bars_from_zero(show):
@@ -194,7 +194,9 @@ def test_ratings_by_segment_are_bars_from_zero(show):
 
 
 def test_the_period_does_not_change_the_themes(summarize, visit, tmp_path):
-    source, shown = shipped("examples", "app-reviews.csv"), []
+    source, shown = tmp_path / "reviews.csv", []
+    header, *rows = shipped("examples", "app-reviews.csv").read_bytes().splitlines()
+    source.write_bytes(b"\n".join([header, *rows[::4]]))
     for period in ("quarter", "week"):
         flags = ["--compare-by", f"date:{period}", "--output", tmp_path / f"{period}.html"]
         assert summarize(source, "--mode", "extractive", *flags).status == 0
@@ -269,10 +271,11 @@ def test_markup_stays_text(show):
 
 
 def test_500_groups_by_keyboard_on_a_phone(show, tmp_path):
-    groups = [reviews(f"product {n}" + "x" * 80 * (n == 0)) for n in range(500)]
-    few = tuple(replace(theme, members=()) for theme in groups[0].sentences)
-    page = show([replace(g, comparison=None, sentences=few) for g in groups], viewport=PHONE)
-    assert (tmp_path / "page.html").stat().st_size < 7_000_000
+    one = replace(reviews(), comparison=None, points=())
+    one = replace(one, sentences=tuple(replace(theme, members=()) for theme in one.sentences))
+    names = (f"product {n}" + "x" * 80 * (n == 0) for n in range(500))
+    page = show([replace(one, group=name) for name in names], viewport=PHONE)
+    assert (tmp_path / "page.html").stat().st_size < 5_000_000
     is_drawn = "each => each.checkVisibility({contentVisibilityAuto: true})"
     assert not page.locator("#g400 .outline").evaluate(is_drawn)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]

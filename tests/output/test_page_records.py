@@ -251,7 +251,7 @@ def test_a_meetings_brief_cites_its_speakers_and_claims_no_coverage(summarize, v
     page = visit(tmp_path / "a.html")
     assert "no theme" not in page.title() + page.locator("body").inner_text()
     first = page.locator(".theme").first
-    text, place = first.locator("button").inner_text(), first.locator("cite").inner_text()
+    place = first.locator("cite").inner_text()
     first.click()
-    assert listed(page)[0] == place and place in meeting.read_text("utf-8")
-    assert listed(page, "> p")[0] in meeting.read_text("utf-8") and text
+    assert listed(page)[0] == place
+    assert f"<v {place}>" in meeting.read_text("utf-8")

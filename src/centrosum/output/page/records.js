@@ -103,7 +103,8 @@ const SCOPES = {
       remark: isWhole && !isProposed ? ", the most typical first" : ": the most typical only",
     };
   },
-  subject: ({ subjects, themes, records }, at) => ({
+  subject: ({ subjects, themes, records, isWhole }, at) => ({
+    remark: isWhole ? "" : ": the most typical only",
     title: subjects[at],
     records: records.filter((record) => record.subjects.includes(at)),
     marks: (theme) => themes[theme].subject === at,

@@ -7,6 +7,7 @@ import json
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -52,27 +53,20 @@ def place(at: Evidence, sources: Sources, sheet_row: int | None = None) -> str:
 
 def as_json(part: Part, sources: Sources) -> Markup:
     summary, coded = part.summary, part.coded
-    found = dict(_whole(part, coded, sources) if coded else _quoted(part, sources))
-    keys, records = sorted(found), list(found.values())
-    numbers = {key: number for number, key in enumerate(found)}
     subjects = {subject.id: at for at, subject in enumerate(summary.subjects)}
-    themes = []
-    for at, theme in enumerate(part.themes):
-        is_proposed, closest = at >= len(summary.sentences), []
-        subject = None if theme.subject is None else subjects.get(theme.subject)
-        for member in _members(theme) if keys else ():
-            key = keys[bisect_right(keys, _key(member)) - 1]
-            record, start = found[key], member.start - key[2]
-            if is_proposed or not coded:
-                record.units.append((at, start, start + len(member.text)) if coded else (at,))
-                record.subjects.extend([] if subject is None or coded else [subject])
-            if any(unit[0] == at for unit in record.units):
-                closest.append(numbers[key])
-        tag = inert(f"#{theme.id} {name(theme)}")
-        themes.append(
-            {"text": inert(theme.text), "tag": tag, "side": theme.sentiment, "subject": subject}
-            | {"isProposed": is_proposed, "closest": closest}
-        )
+    homes = [None if t.subject is None else subjects.get(t.subject) for t in part.themes]
+    records, closest = _all(part, coded, sources) if coded else _quoted(part, homes, sources)
+    themes = [
+        {
+            "text": inert(theme.text),
+            "tag": inert(f"#{theme.id} {name(theme)}"),
+            "side": theme.sentiment,
+            "subject": homes[at],
+            "isProposed": at >= len(summary.sentences),
+            "closest": closest[at],
+        }
+        for at, theme in enumerate(part.themes)
+    ]
     stored = {
         "name": inert(summary.name or ""),
         "noun": part.noun,
@@ -85,6 +79,22 @@ def as_json(part: Part, sources: Sources) -> Markup:
     return Markup(
         json.dumps(stored, ensure_ascii=False, separators=(",", ":")).replace("<", r"\u003c")
     )
+
+
+def _all(part: Part, coded: Coded, sources: Sources) -> tuple[list[_Listed], list[list[int]]]:
+    """Every record, and for each theme the places of those that hold its closest units."""
+    found = list(_whole(part, coded, sources))
+    keys = sorted((key, number) for number, (key, _) in enumerate(found))
+    records, closest = [record for _, record in found], [list[int]() for _ in part.themes]
+    for at, theme in enumerate(part.themes):
+        for member in _members(theme) if keys else ():
+            key, number = keys[bisect_right(keys, _key(member), key=itemgetter(0)) - 1]
+            units = records[number].units
+            if at >= len(part.summary.sentences):  # A proposal is in no record's codes.
+                units.append((at, member.start - key[2], member.end - key[2]))
+            if any(unit[0] == at for unit in units):
+                closest[at].append(number)
+    return records, closest
 
 
 def _whole(part: Part, coded: Coded, sources: Sources) -> Iterator[tuple[_Key, _Listed]]:
@@ -130,11 +140,17 @@ def _cell(document: Document, column: str) -> str:
     return text and f"{column}: {text}"
 
 
-def _quoted(part: Part, sources: Sources) -> Iterator[tuple[_Key, _Listed]]:
+def _quoted(
+    part: Part, homes: list[int | None], sources: Sources
+) -> tuple[list[_Listed], list[list[int]]]:
     """A summary that has lost its rows still has its themes' closest units."""
-    for member in _cited(part):
-        assert isinstance(member, Evidence)
-        yield _key(member), _Listed(_shown(member.text), [inert(place(member, sources))], [], [])
+    records, closest = list[_Listed](), [list[int]() for _ in part.themes]
+    for at, (theme, home) in enumerate(zip(part.themes, homes, strict=True)):
+        for member in _members(theme):
+            closest[at].append(len(records))
+            facts, subjects = [inert(place(member, sources))], [] if home is None else [home]
+            records.append(_Listed(_shown(member.text), facts, [(at,)], subjects))
+    return records, closest
 
 
 def _cited(part: Part) -> Iterator[Document | Evidence]:
