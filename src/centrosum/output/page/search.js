@@ -28,7 +28,8 @@ function patterns(query) {
       const before = SPACED_START.test(term) || term[0] === "*" ? `(?<!${SPACED})` : "";
       // "app" is in "app's", but "can" is not in "can't".
       const after = SPACED_END.test(term) ? `(?!${SPACED}|'(?!s\\b)${SPACED})` : "";
-      return new RegExp(before + body + after, "giu");
+      // Looking for the letters first spares most places the slow look at what stands before them.
+      return new RegExp(`(?=${body})${before}${body}${after}`, "giu");
     });
 }
 
