@@ -32,7 +32,7 @@ def features(placed: Placed, vectors: Vectors) -> Floats:
 
 
 def fitted(
-    placed: Placed, vectors: Vectors, groups: Sequence[Integers], ridge: float
+    placed: Placed, vectors: Vectors, groups: Sequence[Integers], strays: float
 ) -> list[Vectors]:
     """For each group of rows, weights that tell it from all the other units.
 
@@ -47,7 +47,7 @@ def fitted(
         wanted[rows, column] = 1
     known = every[:, :_VERDICT] * _scales(every.shape[1] + _VERDICT, placed.weights.side_scale)
     slopes = (
-        ridge_regression(known, wanted, ridge)
+        ridge_regression(known, wanted, placed.weights.ridge)
         * _scales(known.shape[1], placed.weights.side_scale)[:, None]
     )
     found = []
@@ -57,7 +57,7 @@ def fitted(
         # A group of stories, as a document's are, may take in stories.
         weights[_NO_POINT] = _NEVER * placed.is_point[rows].all()
         scores = every @ weights
-        least = threshold(scores, is_member, placed.weights.fewest_strays)
+        least = threshold(scores, is_member, strays)
         weights[_ONE] = -least
         weights /= max(scores[rows].mean() - least, 1e-3)
         weights[_NO_POINT] = max(weights[_NO_POINT], 10 * _NEVER)
@@ -103,9 +103,8 @@ def from_words(said: Placed, rows: Integers, vectors: Vectors, least: float) -> 
     leaning, weights = float(said.leanings[rows].mean()), said.weights
     if said.is_verdict[rows].mean() > 0.5 and abs(leaning) > TAKES_A_SIDE:
         return for_verdicts(vectors.shape[1], leaning)
-    if not said.reader.has_point_vectors:
-        unrelated = said.reader.space.unrelated
-        least = unrelated + (1 - unrelated) * least * weights.plain_encoder
+    unrelated = 0.0 if said.reader.has_point_vectors else said.reader.space.unrelated
+    least = unrelated + (1 - unrelated) * least * said.tightness
     found = np.append(unit(vectors[rows].sum(axis=0)), np.zeros(EXTRAS, np.float32))
     found[_COMPLAINT if leaning > 0 else _PRAISE] = -weights.plain_opposition * abs(leaning)
     found[[_VERDICT, _NO_POINT, _ONE]] = -1, -weights.plain_story, -least
