@@ -116,7 +116,9 @@ def _whole(part: Part, coded: Coded, sources: Sources) -> Iterator[tuple[_Key, _
             document.text[start:end], document.source, document.row, start, end, *where
         )
         facts = [place(whole, sources, document.sheet_row), *_facts(part, coded, index)]
-        marked = [(theme, a - start, b - start) if b else (theme,) for theme, a, b in own]
+        marked: list[tuple[int, ...]] = [
+            (theme, a - start, b - start) if b else (theme,) for theme, a, b in own
+        ]
         listed = _Listed(_shown(whole.text), [inert(fact) for fact in facts if fact], marked, on)
         yield _key(whole), listed
 
