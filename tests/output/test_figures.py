@@ -158,23 +158,35 @@ def check_page(page, tally):
         return [" ".join(each.text_content().split()) for each in within.xpath(selector)]
 
     def by_id(selector):
-        return {int(texts(e, ".//*[@class='id']")[0][1:]): e for e in page.xpath(selector)}
+        tagged = page.xpath(f"{selector}[.//*[@class='id']]")
+        return {int(texts(each, ".//*[@class='id']")[0][1:]): each for each in tagged}
 
     count, quarters = len(tally.rows), tally.quarters
     totals = [str(count), mean(tally.rating()), str(len(tally.ids)), rounded(tally.uncoded / count)]
-    assert texts(page, "//ul[@class='totals']//b")[:4] == totals
+    assert texts(page, "//ul[@class='totals']/li[not(contains(., 'Nothing'))]/b") == totals
     assert texts(page, "//thead//small") == [f"n={tally.sizes[quarter]}" for quarter in quarters]
-    themes, rows = by_id("//li[contains(@class, 'theme')]"), by_id("//tr[td][.//*[@class='id']]")
+    themes, rows = by_id("//div[@class='branch']//li"), by_id("//tr")
     assert sorted(themes) == sorted(rows) == tally.ids
+    largest = max(map(int, texts(page, "//div[@class='branch']//*[@class='records']")))
     for n, theme in themes.items():
-        assert texts(theme, ".//b") == [rounded(tally.share(n))]
-        assert texts(theme, ".//*[@class='records']") == [str(tally.records(n))]
-        assert texts(theme, ".//*[@class='rating']") == [mean(tally.rating(n)) or "–"]
+        figures = [rounded(tally.share(n)), str(tally.records(n)), mean(tally.rating(n)) or "–"]
+        assert texts(theme, ".//*[@class='figures']") == [" ".join(figures)]
+        length = 100 * tally.records(n) / largest
+        assert float(theme.xpath(".//rect/@width")[0][:-1]) == pytest.approx(length, abs=0.051)
         cells = [f"{rounded(tally.share(n, q))} {tally.records(n, q)}" for q in quarters]
         assert [cell.lstrip("▲▼") for cell in texts(rows[n], "td")] == cells
-    for n, trend in by_id("//div[@class='trends']/figure[.//*[@class='id']]").items():
+    trends = by_id("//div[@class='trends']/figure")
+    is_specific = any(
+        texts(each, ".//*[@class='label']") != ["overall"] for each in themes.values()
+    )
+    assert bool(trends) == (len(quarters) > 1) or not is_specific
+    for n, trend in trends.items():
         shares = (f"{q}: {rounded(tally.share(n, q))}, n={tally.sizes[q]}" for q in quarters)
         assert texts(trend, ".//circle/title") == list(shares)
+    [stored] = map(json.loads, page.xpath("//script[@type='application/json']/text()"))
+    ids = [int(theme["tag"].split()[0][1:]) for theme in stored["themes"]]
+    listed = [(text, [ids[at] for at, *_ in units]) for text, _, units, _ in stored["records"]]
+    assert listed == [(row["review"], row["ids"]) for row in tally.rows]
 
 
 @pytest.fixture(scope="module")

@@ -34,7 +34,7 @@ class Part:
 
     @cached_property
     def dated(self) -> Dated | None:
-        return self.coded and dated(self.coded)
+        return dated(self.coded) if self.coded else None
 
     @cached_property
     def noun(self) -> str:
@@ -67,7 +67,8 @@ class Part:
     @cached_property
     def scale(self) -> float:
         """The share that fills a bar of the outline."""
-        return max(map(self.reach, (*self.themes, *self.summary.subjects)), default=0) or 1
+        counted: list[Counted] = [*self.themes, *self.summary.subjects]
+        return max(map(self.reach, counted), default=0) or 1
 
     def opens(self, counted: Counted) -> str:
         """How the page's script knows its records."""
