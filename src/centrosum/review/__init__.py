@@ -1,0 +1,1 @@
+"""`centrosum review`: a local page on which a study is read, corrected and checked."""
