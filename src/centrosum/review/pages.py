@@ -6,7 +6,7 @@ from typing import Any
 
 from flask import Blueprint, abort, g, request
 
-from centrosum.review import downloads, history, records
+from centrosum.review import downloads, history, nearness, records
 from centrosum.review.rendering import render
 from centrosum.review.studies import requested, served
 from centrosum.study.study import Study
@@ -40,7 +40,7 @@ def theme() -> str:
     found = next((t for t in study.summary.sentences if str(t.id) == request.args["id"]), None)
     if found is None:
         abort(404, "That theme is no longer in the codebook.")
-    nearest = records.neighbours(study, found)
+    nearest = nearness.for_merge(study, found.id)
     return _listing("theme.html", study, study.rows_in(found.id), theme=found, nearest=nearest)
 
 
@@ -110,6 +110,6 @@ def _page(template: str, study: Study, **values: Any) -> str:
         checked=checked,
         place=partial(records.place, study),
         own_cells=partial(records.own_cells, study),
-        likeliest=partial(records.likeliest, study),
+        likeliest=partial(nearness.for_record, study),
         **values,
     )

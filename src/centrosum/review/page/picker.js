@@ -1,66 +1,54 @@
-// The form that codes one record. The likeliest themes stand above its search box, and others below.
+// The form that codes one record. The likeliest themes stand above its search box, and the rest below.
 function preparePicker(form) {
-  const [likely, others] = $$(".choices", form);
-  const [finder, showAll] = [$("[type=search]", form), $("[data-shows-all]", form)];
-  const rest = $$(".choice:not(:has(kbd, :checked))", likely);
-  let showsAll = false;
+  const [[likely, others], finder] = [$$(".choices", form), $(".finder", form)];
+  const rest = $$(".choice", others);
+
+  // One that stands above is found too, so that nobody words it a second time.
+  function twinOf(choice) {
+    const twin = Object.assign(choice.cloneNode(true), { original: $("input", choice) });
+    $("kbd", twin)?.remove();
+    $("input", twin).removeAttribute("name");
+    return twin;
+  }
 
   function list() {
     const typed = finder.value.trim();
     const words = typed.toLowerCase().split(/\s+/);
-    const matches = (choice) => words.every((word) => choice.textContent.toLowerCase().includes(word));
-    others.replaceChildren(...rest.filter((choice) => choice.parentNode !== likely && (typed ? matches(choice) : showsAll)));
-    showAll.hidden = showsAll || Boolean(typed) || !rest.length;
+    const matches = (choice) => words.every((word) => $("span", choice).textContent.toLowerCase().includes(word));
+    others.replaceChildren(...rest.filter((choice) => choice.parentNode !== likely && matches(choice)));
     if (!typed) return;
-    // One that stands above already is found too, so that nobody words it again.
-    for (const choice of $$(".choice", likely).filter(matches).reverse()) {
-      const twin = choice.cloneNode(true);
-      $("kbd", twin)?.remove();
-      $("input", twin).removeAttribute("name");
-      twin.original = $("input", choice);
-      others.prepend(twin);
-    }
     const made = $("template", form).content.firstElementChild.cloneNode(true);
     $("input", made).value = $("bdi", made).textContent = typed;
+    others.prepend(...$$(".choice", likely).filter(matches).map(twinOf));
     others.append(made);
   }
 
+  function endSearch() {
+    finder.value = "";
+    list();
+    form.focus({ preventScroll: true });
+  }
+
+  finder.addEventListener("input", list);
   others.addEventListener("change", ({ target }) => {
+    if (!finder.value.trim()) return;
     const choice = target.closest(".choice");
     if (choice.original) choice.original.checked = target.checked;
     else likely.append(choice);
-    finder.value = "";
-    list();
-    form.focus();
+    endSearch();
   });
-  finder.addEventListener("input", list);
-  finder.addEventListener("keydown", (event) => {
-    if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
-    event.preventDefault();
-    if (event.key === "Enter" && finder.value.trim()) return $("input", others).click();
-    finder.value = "";
-    list();
-    form.focus();
-  });
-  showAll.addEventListener("click", () => {
-    showsAll = true;
-    list();
-    form.focus();
-  });
+  // A search must not hide a theme that is ticked.
+  finder.addEventListener("focus", () => likely.append(...$$(".choice:has(:checked)", others)));
   form.addEventListener("keydown", (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (!step) return;
+    const { key, target } = event;
+    const isSearching = target === finder || (finder.value.trim() && others.contains(target));
+    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
+    if (event.isComposing || !(step || (isSearching && ["Enter", "Escape"].includes(key)))) return;
     event.preventDefault();
-    const stops = $$(".choice input, [type=search]", form);
-    stops[Math.max(stops.indexOf(event.target) + step, 0)]?.focus();
+    const stops = $$(".choice input, .finder", form);
+    if (step) stops[Math.max(stops.indexOf(target) + step, 0)]?.focus();
+    else if (key === "Escape" || !finder.value.trim()) endSearch();
+    else (target === finder ? $("input", others) : target).click();
   });
-  // Among the found themes, Enter ticks. Elsewhere it saves.
-  others.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    event.target.click();
-  });
-  rest.forEach((choice) => choice.remove());
-  list();
   form.focus({ preventScroll: true });
 }

@@ -33,6 +33,7 @@ async function fetchPage(address) {
 
 function show({ page, url }) {
   const counts = new Map($$("[data-count]").map(({ dataset }) => [dataset.count, dataset.records]));
+  $("dialog[open]")?.close(); // That gives the focus back to the button that opened it.
   const [focused, scrolled] = [document.activeElement.id, $("#themes").scrollTop];
   const moved = url !== location.href.split("#")[0];
   $("#page").replaceWith($("#page", page));
@@ -97,6 +98,7 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("click", ({ target }) => {
   const { opens, closes, fetches } = target.closest("button")?.dataset ?? {};
   if (opens) document.getElementById(opens).showModal();
+  if (opens) $("dialog[open] [type=text]")?.select();
   if (closes !== undefined) target.closest("dialog").close();
   if (fetches) alone(() => openFetched(fetches));
 });
@@ -105,19 +107,18 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches(".groups select")) location.href = target.value;
 });
 
-// A key does what the control with that `data-key` does.
+// A key does what the control with that `data-key` does, and a letter starts a search for a theme.
 document.addEventListener("keydown", (event) => {
-  const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+  const { target } = event;
+  const key = event.ctrlKey || event.metaKey ? `Ctrl+${event.key}` : event.key;
+  if (event.altKey || event.defaultPrevented) return;
   if (target.matches("input:not([type=checkbox]), select")) return;
   if (key === "Enter" && target.matches("a, button, summary")) return;
-  const control = $$("[data-key]", $("dialog[open]") ?? document)
-    .find(({ dataset }) => dataset.key.toLowerCase() === key.toLowerCase());
-  if (!control) return;
+  const front = $("dialog[open]") ?? document;
+  const control = $$("[data-key]", front).find(({ dataset }) => dataset.key === key);
+  if (!control) return /^\p{L}$/u.test(key) && $(".finder", front)?.focus();
   event.preventDefault();
-  if (event.repeat) return;
-  if (control.type === "search") control.focus();
-  else control.click();
+  if (!event.repeat && !isBusy) control.click();
 });
 
 // Another tab or program may have edited the study meanwhile. A form that is in use stays.
@@ -129,4 +130,3 @@ addEventListener("focus", async () => {
 });
 addEventListener("popstate", () => location.hash || location.reload());
 addEventListener("DOMContentLoaded", arrive);
-
