@@ -2,15 +2,20 @@
 
 import csv
 import os
+import shutil
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from needs import unavailable
+from needs import module, unavailable
 
 ROOT = Path(__file__).parents[1]
+OFFLINE = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+).split()
 
 # No test fetches a corpus from its publisher.
 os.environ["CENTROSUM_OFFLINE"] = "1"
@@ -68,6 +73,14 @@ def reviews():
         for row in csv.DictReader(file):
             by_product[row["product"]].append(row["review"])
     return by_product
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = module("playwright.sync_api")
+    program = shutil.which("chromium") or unavailable("chromium is not on the PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 @pytest.fixture

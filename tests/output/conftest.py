@@ -1,17 +1,10 @@
 import io
-import shutil
 from typing import NamedTuple
 
-import needs
 import pytest
 
 from centrosum import output
 from centrosum.cli.main import main
-
-OFFLINE = (
-    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync"
-).split()
 
 
 class Result(NamedTuple):
@@ -41,14 +34,6 @@ def shops(tmp_path):
     path = tmp_path / "shops.csv"
     path.write_text("\n".join(["product,review", *rows]))
     return path
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = needs.module("playwright.sync_api")
-    program = shutil.which("chromium") or needs.unavailable("chromium is not on the PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=OFFLINE)
 
 
 class Screen(io.TextIOWrapper):

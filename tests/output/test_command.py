@@ -161,8 +161,13 @@ def test_the_examples_in_the_python_manual_run(minilm, examples_in, capsys):
     assert {"report.html", "coded.csv", "themes.csv"} <= {path.name for path in Path().iterdir()}
 
 
-def test_the_guide_s_commands_run(summarize, examples_in):
+def test_the_guide_s_commands_run(minilm, examples_in, monkeypatch):
+    def download_the_codebook(studies, *_):
+        reply = create_app(studies).test_client().get("/files/codebook.csv")
+        Path(reply.headers["Content-Disposition"].partition("=")[2]).write_bytes(reply.data)
+
+    monkeypatch.setattr("centrosum.review.server.serve", download_the_codebook)
+    shutil.copy("examples/app-reviews.csv", "next-month.csv")
     for command in examples_in("guide.md", "sh"):
-        status, _, err = summarize(*shlex.split(command.replace("\\\n", ""))[2:])
-        assert status == 0, err
-    assert {"report.html", "coded.xlsx", "book.xlsx"} <= {path.name for path in Path().iterdir()}
+        assert main(shlex.split(command)[1:]) == 0
+    assert {"report.html", "next-month.study"} <= {path.name for path in Path().iterdir()}

@@ -13,6 +13,7 @@ from centrosum.system.files import explain
 
 _SUBCOMMANDS = {
     "summarize": "summarize files, with evidence",
+    "review": "correct and audit the themes on a local page",
     "train": "train a decoder",
     "evaluate": "score summaries or themes on a benchmark, or run an experiment grid",
     "analyze": "study an encoder's vector space",

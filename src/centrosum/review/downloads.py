@@ -1,39 +1,24 @@
 """The files that the page offers. They are written as `centrosum summarize` writes them."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from flask import Blueprint, Response, abort, send_file
 
+from centrosum import output
+from centrosum.jobs.products import Products
 from centrosum.output.inert import inert
-from centrosum.output.saving import save, save_coded, save_themes
+from centrosum.output.saving import save
 from centrosum.review.studies import served
-from centrosum.summary import Summary
-
-
-class File(NamedTuple):
-    title: str
-    purpose: str
-    write: Callable[[list[Summary], Path], None]
-
-
-def _titled(summaries: list[Summary], path: Path) -> None:
-    save(summaries, path, served().path.stem)
-
+from centrosum.study.bundle import Bundle
 
 FILES = {
-    "report.html": File("Report", "One page to send on: findings, charts and quotes.", _titled),
-    "workbook.xlsx": File("Workbook", "For Excel: the themes, their figures and all rows.", _titled),
-    "coded.csv": File("Coded rows", "Your own rows and columns, each with its themes.", save_coded),
-    "codebook.csv": File(
-        "Codebook",
-        "The themes and all that you taught. With --themes, it codes your next export the same way.",
-        save_themes,
-    ),
+    "report.html": ("Report", "One page to send on: findings, charts and quotes."),
+    "workbook.xlsx": ("Workbook", "For Excel: the themes, their figures and all rows."),
+    "coded.csv": ("Coded rows", "Your own rows and columns, each with its themes."),
+    "codebook.csv": ("Codebook", "With --themes, it codes your next export as you taught it."),
 }
 routes = Blueprint("downloads", __name__)
 
@@ -43,11 +28,18 @@ def file(name: str) -> Response:
     """Of every group in the study's file."""
     if name not in FILES:
         abort(404)
-    studies = served().all()
-    if name == "report.html":
-        studies = [replace(study, with_map=True) for study in studies]
+    title = inert(served().path.stem)
     with TemporaryDirectory() as folder:
-        FILES[name].write([study.summary for study in studies], path := Path(folder, name))
+        _write(served().bundle(), path := Path(folder, name), title)
         content = BytesIO(path.read_bytes())
-    called = f"{inert(served().path.stem)}-{name}"
-    return send_file(content, as_attachment=True, download_name=called)
+    return send_file(content, as_attachment=True, download_name=f"{title}-{name}")
+
+
+def _write(bundle: Bundle, path: Path, title: str) -> None:
+    form = output.format_for(path)
+    summaries = [replace(study, with_map=form == "html").summary for study in bundle.studies]
+    if form == "html":
+        save(summaries, path, title)
+        return
+    coded, codebook = (path if path.stem == stem else None for stem in ("coded", "codebook"))
+    Products(path, form, coded, codebook, bundle.with_source).write(bundle.groups, summaries, title)

@@ -1,28 +1,32 @@
 """The file under review. It holds a study for each group or question."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from flask import abort, current_app, g
 
-from centrosum.study.store import Store, groups_in
-from centrosum.study.study import Study
+from centrosum.study.bundle import Bundle
+from centrosum.study.store import Store, groups_in, open_bundle
 
 
 class Studies:
-    """The first is opened at once, so that a bad file fails before any page is offered."""
+    """`asked` holds the table flags for its downloads. Bad input fails before a page is offered."""
 
-    def __init__(self, path: Path, encoder: str | None = None) -> None:
+    def __init__(self, path: Path, encoder: str | None = None, asked: Mapping[str, Any] | None = None) -> None:
         self.path, self.names, self._encoder = path, groups_in(path), encoder
-        self._stores: dict[int, Store] = {}
+        self.asked, self._stores = asked or {}, dict[int, Store]()
         self.store(0)
+        if asked:
+            self.bundle()
 
     def store(self, number: int) -> Store:
         if number not in self._stores:
             self._stores[number] = Store(self.path, self.names[number], self._encoder)
         return self._stores[number]
 
-    def all(self) -> list[Study]:
-        return [self.store(number).current() for number in range(len(self.names))]
+    def bundle(self) -> Bundle:
+        return open_bundle(self.path, self._encoder).asked(self.asked)
 
 
 def served() -> Studies:
