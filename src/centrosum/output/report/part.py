@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from centrosum.figures.coded import Coded
-from centrosum.output.report.dated import Dated, dated
-from centrosum.output.wording import Findings
-from centrosum.summary import Summary, SummarySentence, SummarySubject
+import numpy as np
 
-Counted = SummarySentence | SummarySubject
+from centrosum.figures.coded import Coded, Codes
+from centrosum.output.report.dated import Dated, dated
+from centrosum.output.wording import Counted, Findings
+from centrosum.summary import Summary, SummarySentence, SummarySubject
 
 
 class Branch(NamedTuple):
@@ -57,17 +57,7 @@ class Part:
         return sorted(themes, key=self.share, reverse=True)
 
     def share(self, counted: Counted) -> float:
-        # A summary that an earlier release stored has no shares.
-        is_weighted = self.summary.weight_column is not None
-        return counted.share if is_weighted else self.of_all(counted.documents)
-
-    def of_all(self, records: int) -> float:
-        return records / max(self.summary.input_documents, 1)
-
-    @property
-    def uncoded_share(self) -> float:
-        share = self.summary.uncoded_share
-        return self.of_all(self.summary.uncoded_documents) if share is None else share
+        return self.summary.share_of(counted)
 
     def reach(self, counted: Counted) -> float:
         """How far its bar, or its audited interval, runs."""
@@ -110,6 +100,12 @@ class Part:
         """What drags the rating most comes first. A bare verdict only repeats the rating."""
         themes = (theme for theme in self.specific if theme.impact is not None)
         return sorted(themes, key=lambda theme: theme.impact or 0)
+
+    @cached_property
+    def only_on_subjects(self) -> int:
+        """The records that are on a subject, but in no theme."""
+        codes = self.coded.codes if self.coded else Codes()
+        return len(np.setdiff1d(codes.subject_records, codes.records))
 
     @property
     def textless(self) -> int:
