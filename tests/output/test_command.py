@@ -13,6 +13,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from centrosum.cli.main import main
+from centrosum.review.app import create_app
 from centrosum.system.files import shipped
 
 EXTRACTIVE = ("--mode", "extractive")

@@ -61,7 +61,9 @@ def test_a_theme_shows_whole_records_with_their_columns_and_its_unit(tab, server
     with page.expect_navigation():
         page.keyboard.press("Enter")
     texts = (each["review"].lower() for each in given)
-    assert rows(page) == [n for n, text in enumerate(texts, 1) if "ticket" in text and "app" in text]
+    assert rows(page) == [
+        n for n, text in enumerate(texts, 1) if "ticket" in text and "app" in text
+    ]
     assert {each.lower() for each in page.locator("mark").all_text_contents()} == {"ticket", "app"}
 
     page.goto(server.address + "0/uncoded")
@@ -232,4 +234,4 @@ def test_two_tabs_lose_none_of_each_others_edits(tab, server, path):
     assert (texts[first.id], texts[second.id]) == ("One tab's words.", "Another tab's words.")
     assert len(study.edits) == 3 and study.answers[row] == answer
     stale.evaluate("dispatchEvent(new Event('focus'))")
-    stale.wait_for_selector("#themes :text(\"Another tab's words.\")")
+    stale.wait_for_selector('#themes :text("Another tab\'s words.")')

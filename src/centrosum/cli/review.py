@@ -46,7 +46,9 @@ def _new_study(flags: argparse.Namespace) -> Path:
             path.unlink()
     if path.stem != stem:
         earlier = Path(stem + saved_study.SUFFIX)
-        logger.warning("%s is left as it was; to go on with it, run: %s", earlier, _command(earlier))
+        logger.warning(
+            "%s is left as it was; to go on with it, run: %s", earlier, _command(earlier)
+        )
     return path
 
 
@@ -82,5 +84,7 @@ def _parser() -> Parser:
     add("--port", type=_port, default=0, metavar="N", help="by default, any that is free")
     add("--no-browser", dest="browser", action="store_false", help="only print its address")
     summarize.add_study_making_flags(parser)
-    parser.set_defaults(**dict.fromkeys(("output", "coded", "save_themes", "save_study", "corrections")))
+    parser.set_defaults(
+        **dict.fromkeys(("output", "coded", "save_themes", "save_study", "corrections"))
+    )
     return parser

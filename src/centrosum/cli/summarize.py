@@ -35,7 +35,10 @@ logger = logging.getLogger("centrosum")
 
 
 def run(argv: list[str]) -> int:
-    flags = _parser().parse_intermixed_args(spelled_out(argv, _ABBREVIATIONS))
+    return run_with(_parser().parse_intermixed_args(spelled_out(argv, _ABBREVIATIONS)))
+
+
+def run_with(flags: argparse.Namespace) -> int:
     # The input is millions of objects that all live to the end, so looking for cycles among them
     # is wasted time, at exit too.
     thresholds = gc.get_threshold()
@@ -172,12 +175,30 @@ def _parser() -> Parser:
         "with their counts and evidence.",
         epilog="example: centrosum summarize reviews.csv --group-by product --output report.html",
     )
+    _add_output_flags(parser)
+    add_study_making_flags(parser)
+    saved_study.add_flags(parser)
+    return parser
+
+
+def add_study_making_flags(parser: Parser) -> None:
     _add_input_flags(parser)
     _add_summary_flags(parser)
     _add_table_flags(parser)
-    saved_study.add_flags(parser)
     _add_method_flags(parser)
-    return parser
+
+
+def _add_output_flags(parser: Parser) -> None:
+    add = parser.add_argument_group("output").add_argument
+    add("--format", choices=output.FORMATS, help="default: by the name of --output, else text")
+    add(
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write here, .xlsx for a workbook; an interrupted job resumes",
+    )
+    add("--coded", type=Path, metavar="FILE", help="write rows with themes: .csv, .xlsx or .sav")
+    add("--save-themes", type=Path, metavar="FILE.csv", help="write the themes as a codebook")
 
 
 def _add_input_flags(parser: Parser) -> None:
@@ -221,13 +242,6 @@ def _add_summary_flags(parser: Parser) -> None:
         help="count themes, or pick a document's key sentences; by default a guess",
     )
     add("--exact", action="store_true", help="count every sentence of a large group; slower")
-    add("--format", choices=output.FORMATS, help="default: by the name of --output, else text")
-    add(
-        "--output",
-        type=Path,
-        metavar="FILE",
-        help="write here, .xlsx for a workbook; an interrupted job resumes",
-    )
 
 
 def _add_table_flags(parser: Parser) -> None:
@@ -243,9 +257,7 @@ def _add_table_flags(parser: Parser) -> None:
         help=f"count one set of themes for each value, or for each {', '.join(PERIODS)}",
     )
     add("--date-order", choices=DATE_ORDERS, help="how to read a date such as 03/04/2026")
-    add("--coded", type=Path, metavar="FILE", help="write rows with themes: .csv, .xlsx or .sav")
-    add("--indicators", action="store_true", help="add a column of 0 and 1 for each theme to them")
-    add("--save-themes", type=Path, metavar="FILE.csv", help="write the themes as a codebook")
+    add("--indicators", action="store_true", help="give coded rows a 0 or 1 for each theme")
     add("--themes", metavar="FILE.csv", help="code by this codebook, and list new themes apart")
 
 

@@ -96,7 +96,9 @@ def _edit(change: Change, stamp: Callable[[Study], str]) -> tuple[Study, Study]:
 
     def checked(study: Study) -> Study:
         if stamp(study) != request.form["seen"]:
-            abort(409, "Not saved: this was edited in another tab or program. Here is how it is now.")
+            abort(
+                409, "Not saved: this was edited in another tab or program. Here is how it is now."
+            )
         before.append(study)
         return change(study)
 

@@ -13,7 +13,9 @@ def for_record(study: Study, row: int) -> list[SummarySentence]:
     """Its own themes, and then the others by how near any of its units is."""
     units, records = study.units.occurrences
     own = study.units.theme_vectors[units[records == study.rows.record(row)]]
-    return _ranked(study, (own @ _middles(study).T).max(axis=0, initial=-1), study.record(row).themes)
+    return _ranked(
+        study, (own @ _middles(study).T).max(axis=0, initial=-1), study.record(row).themes
+    )
 
 
 def for_merge(study: Study, theme: ThemeId) -> list[SummarySentence]:
@@ -28,7 +30,9 @@ def _middles(study: Study) -> Vectors:
     return unit(is_member.astype(np.float32) @ study.units.theme_vectors)
 
 
-def _ranked(study: Study, nearness: Floats | Vectors, first: Sequence[ThemeId]) -> list[SummarySentence]:
+def _ranked(
+    study: Study, nearness: Floats | Vectors, first: Sequence[ThemeId]
+) -> list[SummarySentence]:
     nearest = (study.codebook.themes[at].id for at in best_first(nearness))
     themes = {theme.id: theme for theme in study.summary.sentences}
     return [themes[name] for name in dict.fromkeys([*first, *nearest])]

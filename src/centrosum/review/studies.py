@@ -13,7 +13,9 @@ from centrosum.study.store import Store, groups_in, open_bundle
 class Studies:
     """`asked` holds the table flags for its downloads. Bad input fails before a page is offered."""
 
-    def __init__(self, path: Path, encoder: str | None = None, asked: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self, path: Path, encoder: str | None = None, asked: Mapping[str, Any] | None = None
+    ) -> None:
         self.path, self.names, self._encoder = path, groups_in(path), encoder
         self.asked, self._stores = asked or {}, dict[int, Store]()
         self.store(0)
