@@ -1,3 +1,4 @@
+import csv
 import signal
 import subprocess
 import sys
@@ -36,8 +37,8 @@ def test_each_group_is_edited_apart_and_downloaded_with_the_rest(minilm, review,
     assert server.post("1/add", text="It is heavy.").status == 200
     edits = [Study.open(tmp_path / "shop.study", name).edits for name in ("Kettle", "Tent")]
     assert list(map(len, edits)) == [0, 1]
-    header, *coded = server.get("files/coded.csv").body.decode().splitlines()
-    assert "theme_1" in header and [line.split(",")[2] for line in coded] == ["1", "2", "3", "4"]
+    header, *coded = csv.reader(server.get("files/coded.csv").body.decode().splitlines())
+    assert "theme_1" in header and [row[2] for row in coded] == ["1", "2", "3", "4"]
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import csv
 
 import openpyxl
+from markupsafe import Markup
 
 from centrosum import Study, Summarizer
 
@@ -176,7 +177,7 @@ def test_the_downloads_hold_the_edits(tab, review, path, export, tmp_path):
         name = started.value.suggested_filename
         started.value.save_as(files.setdefault(name, tmp_path / name))
     report = files["bus-report.html"].read_text("utf-8")
-    assert "Say it my way." in report and "by platform" in report
+    assert "Say it my way." in report and "by platform" in Markup(report).striptags()
     cells = (c for s in openpyxl.load_workbook(files["bus-workbook.xlsx"]) for r in s for c in r)
     assert "Say it my way." in [cell.value for cell in cells]
     with files["bus-coded.csv"].open(encoding="utf-8-sig", newline="") as file:
