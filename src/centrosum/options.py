@@ -23,6 +23,8 @@ class Method:
     bandwidth: float | None = None
     document_vector: str = "average"
     summary_vector: str = "average"
+    notes: tuple[str, ...] = ()
+    """What a user may not expect of it."""
 
 
 def resolve(
@@ -45,7 +47,7 @@ def resolve(
     require_count("beam", beam)
     selector = _selector(selector, clusters, bandwidth)
 
-    obstacle = None
+    obstacle, notes = None, []
     if selector is not None and selector not in CLUSTERERS:
         obstacle = f"the selector '{selector}' makes no clusters to decode"
     elif language != "en":
@@ -54,6 +56,7 @@ def resolve(
         obstacle = "extractive mode decodes nothing"
     elif mode is None and not has_checkpoint and not _in_shipped_space(encoder):
         obstacle = f"the encoder '{encoder}' needs a checkpoint trained for it"
+        notes = [f"quotes only: to write statements, {obstacle}"] * (selector is None)
     if obstacle and mode == "abstractive":
         raise InputError(f"abstractive mode is not possible: {obstacle}")
     if obstacle and (decoding == "plain" or beam):
@@ -61,7 +64,8 @@ def resolve(
     if decoding == "plain":
         selector = selector or "kmeans"
     selector = None if selector == "consensus" else selector
-    return Method(obstacle is None, selector, decoding == "plain", clusters, bandwidth, *vectors)
+    plain = decoding == "plain"
+    return Method(obstacle is None, selector, plain, clusters, bandwidth, *vectors, tuple(notes))
 
 
 def budget(words: int | None, sentences: int | None) -> Budget:

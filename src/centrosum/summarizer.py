@@ -217,6 +217,7 @@ class Summarizer:
             units = self._units(everything, exact or given is not None)
             is_estimate = units.is_sample
             chosen_genre, notes = (chosen_genre, ()) if chosen_genre else guess_genre(units)
+            notes += self._method.notes
             if query is not None:
                 units = about(units, query, partial(self._report, "Counting"))
             study = Study(records, units, given or Codebook(), chosen_genre, group, notes)

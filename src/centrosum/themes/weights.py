@@ -1,4 +1,7 @@
-"""The numbers that `benchmarks/tune.py` tunes on validation data."""
+"""The thresholds and gains that `benchmarks/tune.py` can tune on validation data.
+
+Sizes and limits that were set by reading stand beside the code that uses them.
+"""
 
 from dataclasses import dataclass
 
