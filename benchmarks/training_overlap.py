@@ -23,7 +23,7 @@ FEWEST_WORDS = 5
 
 
 def keys(texts):
-    said = (words(s.said) for text in texts for s in split_sentences(Document(text, row=1)))
+    said = (words(s.cleaned) for text in texts for s in split_sentences(Document(text, row=1)))
     return {" ".join(each) for each in said if len(each) >= FEWEST_WORDS}
 
 

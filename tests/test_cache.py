@@ -75,7 +75,7 @@ def test_a_place_that_is_full_locked_or_no_folder_is_done_without(file, full_dis
     with full_disk(40_000):
         assert computed(TEXTS) == TEXTS
     computed(TEXTS)
-    monkeypatch.setattr(cache, "_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(cache, "_WAIT_SECONDS", 0)
     with closing(sqlite3.connect(file)) as another:
         another.execute("BEGIN EXCLUSIVE")
         assert computed(TEXTS) == TEXTS

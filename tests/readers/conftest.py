@@ -20,6 +20,6 @@ def read(tmp_path):
 def sentences(read):
     def sentences(name, content):
         documents = read(name, content)
-        return [s.said for each in documents for s in split_sentences(each)]
+        return [s.cleaned for each in documents for s in split_sentences(each)]
 
     return sentences

@@ -29,7 +29,7 @@ MINUTED = [
 def minuted(documents):
     found = [(each, sentence) for each in documents for sentence in split_sentences(each)]
     assert all(s.text == each.text[s.start : s.end] for each, s in found)
-    return [(each.speaker_at(sentence.start), sentence.said) for each, sentence in found]
+    return [(each.speaker_at(sentence.start), sentence.cleaned) for each, sentence in found]
 
 
 def written(form):

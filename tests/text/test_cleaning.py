@@ -20,7 +20,7 @@ QUOTED = "> We have your request.\n> An agent will answer soon."
 def said(text, row=1, language="en", lines=False):
     found = split_sentences(Document(text, row=row), language, lines)
     assert all(sentence.text == text[sentence.start : sentence.end] for sentence in found)
-    return [sentence.said for sentence in found]
+    return [sentence.cleaned for sentence in found]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,7 @@ def test_evidence_is_the_original_stretch():
     cell = "<p>@shop Tea &amp; <b>toast</b> were &quot;cold&quot;</p>"
     [sentence] = split_sentences(Document(cell, row=1))
     assert sentence.text == "Tea &amp; <b>toast</b> were &quot;cold&quot;"
-    assert sentence.said == 'Tea & toast were "cold"'
+    assert sentence.cleaned == 'Tea & toast were "cold"'
 
 
 @pytest.mark.parametrize("item", ["\n> ", "[*]", "<li>"])
@@ -169,5 +169,5 @@ def test_what_is_said_lies_within_its_evidence(pieces, lines):
     for sentence in split_sentences(Document(text, row=1), lines=lines):
         assert position <= sentence.start < sentence.end <= len(text)
         letters = iter(sentence.text)
-        assert all(c in letters for c in re.findall(r"\w", sentence.said.replace("[link]", "")))
+        assert all(c in letters for c in re.findall(r"\w", sentence.cleaned.replace("[link]", "")))
         position = sentence.end

@@ -14,7 +14,7 @@ from centrosum.output.progress import ProgressBar
 
 if TYPE_CHECKING:
     from centrosum.jobs.job import Job
-    from centrosum.jobs.products import Products
+    from centrosum.jobs.output_files import OutputFiles
     from centrosum.study.bundle import Bundle
 
 SUFFIX = ".study"
@@ -74,19 +74,19 @@ def saving_job(path: Path) -> "Callable[..., Job]":
 
 
 def report(
-    flags: argparse.Namespace, products: "Products", method: dict[str, Any], request: dict[str, Any]
+    flags: argparse.Namespace, files: "OutputFiles", method: dict[str, Any], request: dict[str, Any]
 ) -> int:
     from centrosum.jobs.studies import StudyJob
     from centrosum.system.ranks import Rank
 
     bundle, progress = _opened(flags), ProgressBar()
     # Its language was checked when it was made.
-    method, products = (
+    method, files = (
         method | {"language": "en"},
-        replace(products, with_source=bundle.with_source),
+        replace(files, with_source=bundle.with_source),
     )
     job = StudyJob(
-        flags.inputs[0], bundle.groups, method, request, products, Rank(), progress, bundle
+        flags.inputs[0], bundle.groups, method, request, files, Rank(), progress, bundle
     )
     try:
         return InputError.exit_status if job.run() else 0

@@ -73,15 +73,15 @@ def _summarize(flags: argparse.Namespace) -> int:
     from centrosum.figures.questions import question_groups, questions
     from centrosum.figures.table import Asked, Table
     from centrosum.jobs.job import Job
-    from centrosum.jobs.products import Products
+    from centrosum.jobs.output_files import OutputFiles
     from centrosum.readers import list_files, read_documents
     from centrosum.study.given_codebook import GivenCodebook
     from centrosum.system.ranks import Rank, find_rank
 
     rank, form = find_rank(), flags.format or output.format_for(flags.output)
-    products = Products(flags.output, form, flags.coded, flags.save_themes, flags.per_file)
+    files = OutputFiles(flags.output, form, flags.coded, flags.save_themes, flags.per_file)
     opens_study = saved_study.check(flags, _parser())
-    products.check(list_files([*flags.inputs, *filter(None, [flags.themes, flags.corrections])]))
+    files.check(list_files([*flags.inputs, *filter(None, [flags.themes, flags.corrections])]))
     if rank.number and (opens_study or flags.save_study):
         return 0  # A study is one process's work.
     if flags.output is not None and rank.world_size > 1 and "-" in flags.inputs:
@@ -94,7 +94,7 @@ def _summarize(flags: argparse.Namespace) -> int:
     method = {name: getattr(flags, name) for name in _METHOD_FLAGS}
     request = {name: getattr(flags, name) for name in _REQUEST_FLAGS}
     if opens_study:
-        return saved_study.report(flags, products, method, request)
+        return saved_study.report(flags, files, method, request)
     asked = Asked(**{field.name: getattr(flags, field.name) for field in fields(Asked)})
     job = saved_study.saving_job(flags.save_study) if flags.save_study else Job
     codebook = None if flags.themes is None else GivenCodebook.of(flags.themes)
@@ -115,7 +115,7 @@ def _summarize(flags: argparse.Namespace) -> int:
             per_file=flags.per_file,
             on_unreadable=skip,
             encoding=flags.encoding,
-            keep_records=asked.needs_records or products.needs_rows or bool(flags.save_study),
+            keep_records=asked.needs_records or files.needs_rows or bool(flags.save_study),
         )
         return Table.read(progress.counted("Reading", documents), asked).groups()
 
@@ -126,7 +126,7 @@ def _summarize(flags: argparse.Namespace) -> int:
             groups=list(question_groups(columns, groups)),
             method=method,
             request=request | {"themes": codebook},
-            products=products,
+            files=files,
             rank=Rank() if flags.save_study else rank,
             progress=progress,
         ).run()

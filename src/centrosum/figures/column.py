@@ -12,7 +12,7 @@ from centrosum.errors import InputError
 from centrosum.figures.dates import Days, read_dates
 from centrosum.figures.numbers import decimal_mark, read_number
 from centrosum.figures.ratings import check_nps, mapped_ratings, read_ratings
-from centrosum.readers.columns import cell_text, is_missing, whole
+from centrosum.readers.columns import cell_text, is_missing, without_surrogates
 from centrosum.text.document import Document
 from centrosum.text.labelled import Labelled
 from centrosum.text.record import key
@@ -54,7 +54,7 @@ class Column:
         rows = (distinct.setdefault(self._text(each), len(distinct)) for each in documents)
         self.rows: Integers = np.fromiter(rows, np.int64, len(documents))
         self._has_text = np.array([bool(each.text) for each in documents], bool)
-        self.cells = list(map(whole, distinct))
+        self.cells = list(map(without_surrogates, distinct))
         self.texts = [" ".join(cell.split()) for cell in self.cells]
 
     def _text(self, document: Document) -> str:

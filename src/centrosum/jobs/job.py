@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from centrosum import output
 from centrosum.errors import InputError
 from centrosum.figures.questions import name_of
-from centrosum.jobs.products import Group, Products
+from centrosum.jobs.output_files import Group, OutputFiles
 from centrosum.output.progress import ProgressBar
 from centrosum.output.target import is_device, partial_path
 from centrosum.summary import GENRE_NOTE, Summary
@@ -40,7 +40,7 @@ class Job:
     groups: Sequence[Group]
     method: Mapping[str, Any]
     request: Mapping[str, Any]
-    products: Products
+    files: OutputFiles
     rank: Rank
     progress: ProgressBar
     _failures: int = field(default=0, init=False)
@@ -51,9 +51,9 @@ class Job:
 
     def run(self) -> int | None:
         """The number of groups that were refused, or None if another rank writes the result."""
-        self._all_groups, target = self.groups, self.products.output
+        self._all_groups, target = self.groups, self.files.output
         self._check_groups()
-        self.products.check_limits(self._all_groups, *self._splitting)
+        self.files.check_limits(self._all_groups, *self._splitting)
         table = self.groups[0][1]
         for note in table.notes if self.rank.number == 0 else ():
             logger.log(logging.WARNING if note in table.warnings else logging.INFO, "%s", note)
@@ -65,7 +65,7 @@ class Job:
 
     def _check_groups(self) -> None:
         """Fail in one line, before a model loads, where no group could be summarized."""
-        openings = [self._opening(table.documents) for _, table in self.groups]
+        openings = [self._first_sentences(table.documents) for _, table in self.groups]
         if not any(openings):
             raise InputError(f"{self.name}: no text to summarize")
         expects_english = self.method["language"] is None and self.method["encoder"] is None
@@ -74,7 +74,7 @@ class Job:
                 check_language([text for opening in openings for text in opening], "en")
             except InputError as error:
                 raise InputError(f"{self.name}: {error}") from None
-        self._warn_of_twins()
+        self._warn_of_case_differences()
         pairs = zip(self.groups, openings, strict=True)
         self._wordless = {name_of(group) for group, opening in pairs if not opening}
         for name, table in self.groups:
@@ -82,20 +82,20 @@ class Job:
                 logger.warning("skipped %s: no text to summarize", name_of((name, table)))
         self.groups = [(name, table) for name, table in self.groups if table.has_text]
 
-    def _warn_of_twins(self) -> None:
+    def _warn_of_case_differences(self) -> None:
         """Identifiers may differ only in case, so such groups are pointed out but not merged."""
         spellings: dict[str, str] = {}
         for name in (name for name, _ in self.groups if name and self.rank.number == 0):
-            twin = spellings.setdefault(name.casefold(), name)
-            if twin != name:
-                logger.warning("'%s' and '%s' differ only in case, but are two groups", twin, name)
+            first = spellings.setdefault(name.casefold(), name)
+            if first != name:
+                logger.warning("'%s' and '%s' differ only in case, but are two groups", first, name)
                 return
 
     @property
     def _splitting(self) -> tuple[str, bool]:
         return self.method["language"] or "en", self.request["lines"]
 
-    def _opening(self, documents: Sequence[Document]) -> list[str]:
+    def _first_sentences(self, documents: Sequence[Document]) -> list[str]:
         texts = (s.text for each in documents for s in iter_sentences(each, *self._splitting))
         return list(islice(texts, 5))
 
@@ -112,10 +112,10 @@ class Job:
     def _to_file(self, target: Path) -> bool:
         from centrosum.jobs.journal import Journal
 
-        journal = Journal(target, self._identity(), self.rank)
+        journal = Journal(target, self._settings_hash(), self.rank)
         with journal.opened():
             if self.rank.world_size > 1:
-                for _ in self._summaries(self._share(), journal):
+                for _ in self._summaries(self._own_groups(), journal):
                     pass
                 if not journal.finish():
                     logger.info("rank %d is done; the last one writes %s", self.rank.number, target)
@@ -138,38 +138,38 @@ class Job:
         return True
 
     def _write_file(self, target: Path, journal: "Journal") -> None:
-        if self.products.workbook:
-            self.products.write(self._all_groups, list(self._announced(journal)), self.name)
+        if self.files.workbook:
+            self.files.write(self._all_groups, list(self._with_notes_logged(journal)), self.name)
             return
         partial = partial_path(target)
         drafts.clear_abandoned(target)
         drafts.start_like(partial, target)
         with writing(target), partial.open("w", encoding="utf-8", newline="\n") as stream:
             shown, kept = self._shown_and_kept(journal)
-            output.write(shown, self.products.form, stream, title=self.name)
+            output.write(shown, self.files.form, stream, title=self.name)
             stream.flush()
             os.fsync(stream.fileno())
-        self.products.write(self._all_groups, list(kept), self.name, (partial, target))
+        self.files.write(self._all_groups, list(kept), self.name, (partial, target))
 
     def _stream(self, stream: TextIO) -> None:
         shown, kept = self._shown_and_kept(None, stream.isatty())
         try:
-            output.write(shown, self.products.form, stream, title=self.name)
+            output.write(shown, self.files.form, stream, title=self.name)
         except BrokenPipeError:
             # A reader such as `head` may leave early, and still want the files.
-            self.products.write(self._all_groups, list(kept), self.name)
+            self.files.write(self._all_groups, list(kept), self.name)
             raise
-        self.products.write(self._all_groups, list(kept), self.name)
+        self.files.write(self._all_groups, list(kept), self.name)
 
     def _shown_and_kept(
         self, journal: "Journal | None", to_screen: bool = False
     ) -> tuple[Iterator[Summary], ...]:
         """Summaries stay in memory only if a further file needs them."""
-        summaries = self._announced(journal, to_screen)
-        is_needed = self.products.coded or self.products.codebook
+        summaries = self._with_notes_logged(journal, to_screen)
+        is_needed = self.files.coded or self.files.codebook
         return tee(summaries) if is_needed else (summaries, iter(()))
 
-    def _announced(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
+    def _with_notes_logged(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
         told = self.groups[0][1].notes
         for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
@@ -197,14 +197,14 @@ class Job:
                 yield summary
 
     def _results(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
-        from centrosum.jobs.workers import Work
+        from centrosum.jobs.workers import GroupSummarizer
         from centrosum.summarizer import Summarizer
 
-        request = {**self.request, "with_map": self.products.form == "html"}
+        request = {**self.request, "with_map": self.files.form == "html"}
         summarizer = Summarizer(**self.method, progress=self.progress.stage)
-        work = Work(summarizer, request, self.products.needs_rows)
+        work = GroupSummarizer(summarizer, request, self.files.needs_rows)
         # Ranks share the machine's cores already.
-        return work.here(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
+        return work.in_this_process(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
 
     def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
         for found, (name, table) in zip(self._results(groups), groups, strict=True):
@@ -217,18 +217,18 @@ class Job:
                 found = Summary((), 0, name, notes=notes, question=table.question)
             yield found
 
-    def _share(self) -> list[int]:
+    def _own_groups(self) -> list[int]:
         """Deal the groups out from the largest down, so that the ranks get similar work."""
         sizes = [characters(table.documents) for _, table in self.groups]
         order = sorted(range(len(sizes)), key=lambda index: -sizes[index])
         return order[self.rank.number :: self.rank.world_size]
 
-    def _identity(self) -> str:
+    def _settings_hash(self) -> str:
         """A hash of all that the summaries depend on."""
         from importlib.metadata import version
 
         models = [[*stamps(self.method[name])] for name in ("encoder", "checkpoint")]
-        wanted = (self.products.form, self.products.needs_rows, self.groups[0][1].notes)
+        wanted = (self.files.form, self.files.needs_rows, self.groups[0][1].notes)
         method = {name: value for name, value in self.method.items() if name != "cache"}
         settings = (version("centrosum"), method, self.request, wanted, models)
         digest = hashlib.sha256(ascii(settings).encode())

@@ -8,7 +8,7 @@ from pathlib import Path
 from centrosum.errors import InputError
 from centrosum.figures.questions import name_of
 from centrosum.jobs.job import Job
-from centrosum.jobs.products import Group
+from centrosum.jobs.output_files import Group
 from centrosum.study.bundle import Bundle, Unstudied
 from centrosum.study.store import save_bundle
 from centrosum.summary import Summary
@@ -27,7 +27,7 @@ class StudyJob(Job):
         causes = {name_of((each.group, each.table)): each.cause for each in bundle.others}
         for name in map(name_of, groups):
             if name in studies:
-                yield replace(studies[name], with_map=self.products.form == "html").summary
+                yield replace(studies[name], with_map=self.files.form == "html").summary
             else:
                 yield InputError(causes[name])
 
@@ -42,11 +42,11 @@ class StudyJob(Job):
                 studies.append(summarizer.study(table, group=name, **request))
             except InputError as error:
                 others.append(Unstudied(place, name, table, str(error)))
-        bundle = Bundle(tuple(studies), tuple(others), self.products.with_source)
+        bundle = Bundle(tuple(studies), tuple(others), self.files.with_source)
         if studies and self.path:
             save_bundle(self.path, bundle)
         return bundle
 
-    def _identity(self) -> str:
+    def _settings_hash(self) -> str:
         """No earlier run's summaries are these studies', so none is resumed."""
         return secrets.token_hex(12)

@@ -13,7 +13,7 @@ from typing import Any
 
 from centrosum.errors import InputError
 from centrosum.figures.coded import Coded
-from centrosum.jobs.products import Group
+from centrosum.jobs.output_files import Group
 from centrosum.summarizer import Summarizer, suits_workers
 from centrosum.summary import Summary
 from centrosum.system.cores import core_count
@@ -28,14 +28,14 @@ _GROUPS_PER_TASK = 24
 
 
 @dataclass(frozen=True)
-class Work:
+class GroupSummarizer:
     """`request` is what each group is asked."""
 
     summarizer: Summarizer
     request: dict[str, Any]
     needs_rows: bool
 
-    def here(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
+    def in_this_process(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
         for name, table in groups:
             try:
                 summary = self.summarizer.summarize(table, group=name, **self.request)
@@ -44,11 +44,11 @@ class Work:
                 yield error
 
     def on_all_cores(self, groups: Sequence[Group]) -> Iterator[Summary | InputError]:
-        """The same as `here`, in the same order."""
+        """The same as `in_this_process`, in the same order."""
         count = min(core_count(), len(groups) // _GROUPS_PER_WORKER, _MOST_WORKERS)
         is_small = all(characters(table.documents) <= _MOST_CHARACTERS for _, table in groups)
         if count < 2 or not is_small or not suits_workers(self.summarizer):
-            yield from self.here(groups)
+            yield from self.in_this_process(groups)
             return
         # Unlike multiprocessing's, its workers do not import the calling program again.
         from joblib import Parallel, delayed, parallel_config
@@ -59,11 +59,11 @@ class Work:
                 return_as="generator",
                 batch_size=1,
                 max_nbytes=None,
-                initializer=_follow,
+                initializer=_end_with_parent,
                 initargs=(os.getpid(),),
             )
-            with _deaf_to_ctrl_c():
-                done = pool(delayed(_listed)(self, some) for some in _tasks(groups, count))
+            with _ignoring_ctrl_c():
+                done = pool(delayed(_run_task)(self, some) for some in _tasks(groups, count))
         try:
             for (_, table), found in zip(groups, chain.from_iterable(done), strict=True):
                 if isinstance(found, Summary) and isinstance(found.coded, Coded):
@@ -83,13 +83,13 @@ def _tasks(groups: Sequence[Group], workers: int) -> Iterator[Sequence[Group]]:
         start += size
 
 
-def _listed(work: Work, groups: Sequence[Group]) -> list[Summary | InputError]:
-    return list(work.here(groups))
+def _run_task(work: GroupSummarizer, groups: Sequence[Group]) -> list[Summary | InputError]:
+    return list(work.in_this_process(groups))
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes started meanwhile inherit it, which covers their imports, before `_follow`."""
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile inherit it, which covers their imports, before `_end_with_parent`."""
     if threading.current_thread() is not threading.main_thread():  # Only that one may set it.
         yield
         return
@@ -100,7 +100,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _follow(parent: int) -> None:
+def _end_with_parent(parent: int) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive one that was killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 

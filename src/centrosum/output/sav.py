@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from centrosum.errors import InputError, first_line, import_extra
-from centrosum.readers.columns import cell_text, whole
+from centrosum.readers.columns import cell_text, without_surrogates
 from centrosum.summary import CodedRows
 from centrosum.system.files import atomic_path
 from centrosum.text.labelled import Labelled
@@ -94,7 +94,7 @@ def _typed(cells: Sequence[Any]) -> Any:
 
 
 def _texts(path: Path, name: str, cells: Sequence[object]) -> list[str]:
-    texts = [whole(str(cell_text(cell))).replace("\0", "") for cell in cells]
+    texts = [without_surrogates(str(cell_text(cell))).replace("\0", "") for cell in cells]
     for number, text in enumerate(texts, 1):
         if 4 * len(text) > _MOST_BYTES and len(text.encode()) > _MOST_BYTES:
             raise InputError(
@@ -108,7 +108,7 @@ def _names(header: Sequence[str]) -> list[str]:
     """As SPSS allows them. Ours are at the end, and keep theirs."""
     taken, names = set(_RESERVED), []
     for given in reversed(header):
-        name = re.sub(r"[^\w.@#$]+", "_", whole(given)).strip("_.")
+        name = re.sub(r"[^\w.@#$]+", "_", without_surrogates(given)).strip("_.")
         name = _cut(name if name[:1].isalpha() else f"v{name}", _NAME_BYTES).rstrip("_.")
         options = (f"{name}_{number}" if number > 1 else name for number in count(1))
         names.append(next(each for each in options if each.casefold() not in taken))
@@ -117,4 +117,4 @@ def _names(header: Sequence[str]) -> list[str]:
 
 
 def _cut(text: str, size: int) -> str:
-    return whole(text).encode()[:size].decode(errors="ignore")
+    return without_surrogates(text).encode()[:size].decode(errors="ignore")

@@ -90,7 +90,7 @@ def count_words(cell: str) -> int:
     return 0 if _NOT_PROSE.fullmatch(cell) else len(_WORD.findall(cell))
 
 
-class Table:
+class ChosenColumns:
     """A table's chosen columns, which turn each of its rows into a document."""
 
     def __init__(
@@ -132,10 +132,10 @@ class Table:
         if not (text or keep):
             return []
         record = Record(self._all_names, (*cells, *self._added), self._questions) if keep else None
-        speaker = "" if self._speaker_at is None else whole(_at(row, self._speaker_at).strip())
+        speaker = "" if self._speaker_at is None else without_surrogates(_at(row, self._speaker_at).strip())
         turns = ((0, speaker),) if speaker else ()
         source = self._request.source
-        return [Document(whole(text), source, number, group, prose, record, (), turns, sheet_row)]
+        return [Document(without_surrogates(text), source, number, group, prose, record, (), turns, sheet_row)]
 
     def report(self) -> None:
         warn, repeats, records = self._request.warn, self._repeats, f"{self._rows:,} records"
@@ -174,7 +174,7 @@ class Table:
     def _group(self, cell: str) -> str:
         """Names that differ only in spacing or Unicode form are one, spelled as it first was."""
         if cell not in self._groups:
-            name = unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", whole(cell)).split()))
+            name = unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", without_surrogates(cell)).split()))
             same = unicodedata.normalize("NFKC", name)
             self._groups[cell] = self._groups.setdefault(same, name or BLANK_GROUP)
         return self._groups[cell]
@@ -227,14 +227,14 @@ def _likely_text(
     leading = [index for index in named if words[index] * 4 >= best]
     # A closing "Comments" that few filled in is not the text, beside questions that all answered.
     filled = {i: sum(not is_missing(_at(row, i)) for row in sample) for i in leading}
-    fuller = [i for i in prose if len(values[i]) >= 2 * max(filled.values()) and words[i] > best]
-    if fuller and not set(fuller) & set(named):
-        return leading + fuller
+    better_filled = [i for i in prose if len(values[i]) >= 2 * max(filled.values()) and words[i] > best]
+    if better_filled and not set(better_filled) & set(named):
+        return leading + better_filled
     # A "response" of yes or no, beside a column of prose, may not be the text after all.
     return [index for index in leading if index in prose or words[index] * 4 >= most or not prose]
 
 
-def whole(text: str) -> str:
+def without_surrogates(text: str) -> str:
     """JSON and Python can hold half of a surrogate pair, which no encoder or file will take."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
@@ -248,14 +248,14 @@ def record_documents(
     spellings: dict[str, str] = {}
     for name in dict.fromkeys(name for record in head for name in record):
         # Keys that differ only in case are one column, unless one record has both.
-        twin = spellings.setdefault(key(name), name)
-        if twin != name and any(twin in record and name in record for record in head):
+        first_spelling = spellings.setdefault(key(name), name)
+        if first_spelling != name and any(first_spelling in record and name in record for record in head):
             spellings[f" {name}"] = name
     names = tuple(spellings.values())
     if not names:
         return
     sample = [[cell_text(record.get(name)) for name in names] for record in head[:SAMPLE_ROWS]]
-    table = Table(names, tuple(map(leaf, names)), sample, request)
+    table = ChosenColumns(names, tuple(map(leaf, names)), sample, request)
     # Most fields of a wide record are never looked at.
     needed = [at for at in range(len(names)) if request.keep_records or at in table.used]
     for number, record in enumerate(chain(head, records), first_row):

@@ -38,7 +38,7 @@ _OTHER_FORMATS = {
     b"{\\rtf": "an RTF file; save it as DOCX or plain text",
     b"\x1f\x8b": "compressed twice; decompress it first",
 }
-_SNIFFED = 200_000
+_HEAD_CHARACTERS = 200_000
 _HTML_START = re.compile(
     r"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html)", re.I | re.S
 )
@@ -59,10 +59,10 @@ def read_data(data: bytes, suffix: str, in_folder: bool, request: Request) -> It
         )
     if form in ("html", "markdown", "subtitles") and len(data) > limits.MAX_MARKUP_BYTES:
         raise request.refusal(f"larger than the limit of {limits.size(limits.MAX_MARKUP_BYTES)}")
-    return _guarded(str(form), content, request)
+    return _read_or_refuse(str(form), content, request)
 
 
-def _guarded(form: str, content: bytes | str, request: Request) -> Iterator[Document]:
+def _read_or_refuse(form: str, content: bytes | str, request: Request) -> Iterator[Document]:
     try:
         yield from map(
             with_turns, import_module(f"centrosum.readers.{form}").read(content, request)
@@ -99,7 +99,7 @@ def _text_format(text: str, suffix: str, request: Request) -> str:
     form = _TEXT_FORMATS.get(suffix)
     if form not in (None, "plain"):
         return form
-    head = text[:_SNIFFED].lstrip()
+    head = text[:_HEAD_CHARACTERS].lstrip()
     if _HTML_START.match(head):
         return "html"
     if suffix == ".xml" or head.startswith("<?xml"):
@@ -112,7 +112,7 @@ def _text_format(text: str, suffix: str, request: Request) -> str:
         return "chat"
     if delimited.is_table(head, request):
         return "delimited"
-    marked = form is None and len(text) < _SNIFFED * 10 and _MARKDOWN_MARK.search(head)
+    marked = form is None and len(text) < _HEAD_CHARACTERS * 10 and _MARKDOWN_MARK.search(head)
     return "markdown" if marked else "plain"
 
 

@@ -38,7 +38,7 @@ def as_documents(
         return
     if isinstance(data, str):
         _refuse_grouping(request)
-        yield with_turns(Document(columns.whole(data)))
+        yield with_turns(Document(columns.without_surrogates(data)))
         return
     row = 1
     for kind, run in groupby(_items(as_pandas(data)), _kind):
@@ -61,7 +61,7 @@ def as_documents(
             elif kind == "text" and not columns.is_missing(item):
                 _refuse_grouping(request)
                 record = Record(_NAMES, (item,)) if keep_records else None
-                yield with_turns(Document(columns.whole(item), row=row, record=record))
+                yield with_turns(Document(columns.without_surrogates(item), row=row, record=record))
             elif keep_records:
                 group = None if group_by is None else columns.BLANK_GROUP
                 yield Document("", None, row, group, record=Record(_NAMES, (item,)))

@@ -1,4 +1,4 @@
-"""PDF files with a text layer: paragraphs rebuilt from lines, without the pages' furniture."""
+"""PDF files with a text layer: paragraphs rebuilt from lines, without headers and footers."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from centrosum.readers.pdf_lines import Line, read_pages
 from centrosum.readers.request import Request
 from centrosum.text.document import Document
 from centrosum.text.layout.layout import is_back_matter, prose_paragraphs
-from centrosum.text.layout.pages import without_furniture
+from centrosum.text.layout.pages import body_lines
 from centrosum.text.layout.wrapping import Span, is_finished, unwrapped
 
 _BOLD = re.compile(r"bold|black|medi|cmbx|demi", re.IGNORECASE)
@@ -26,7 +26,7 @@ def read(data: bytes, request: Request) -> Iterator[Document]:
         raise request.refusal("has no text layer; run OCR on it first")
     if blank > len(pages) / 4:
         request.warn(f"{blank} of {len(pages)} pages have no text layer")
-    kept = without_furniture([[line.text for line in page] for page in pages])
+    kept = body_lines([[line.text for line in page] for page in pages])
     lines = [page[index] for page, indices in zip(pages, kept, strict=True) for index in indices]
     yield join_blocks(_blocks(lines), request)
 

@@ -50,7 +50,7 @@ def read_pages(data: bytes, request: Request) -> Iterator[list[Line]]:
                     limit = limits.size(limits.MAX_MARKUP_BYTES)
                     raise request.refusal(f"decompresses to more than the limit of {limit}")
             PDFPageInterpreter(resources, device).process_page(page)
-            turns = Counter(map(_turn, _chars(device.get_result())))
+            turns = Counter(map(_rotation, _chars(device.get_result())))
             if turns and (turn := turns.most_common(1)[0][0]):
                 page.rotate = (page.rotate + turn) % 360
                 PDFPageInterpreter(resources, device).process_page(page)
@@ -74,7 +74,7 @@ def _pieces(page: Any, number: int) -> Iterator[Line]:
     from pdfminer.layout import LAParams
 
     # Sideways text is a stamp, or a figure's label.
-    upright = [char for char in _chars(page) if _turn(char) == 0]
+    upright = [char for char in _chars(page) if _rotation(char) == 0]
     for piece in page.group_objects(LAParams(), upright) if upright else ():
         if text := _cleaned(piece.get_text()):
             letters = (char for char in piece if hasattr(char, "fontname"))
@@ -82,7 +82,7 @@ def _pieces(page: Any, number: int) -> Iterator[Line]:
             yield Line(text, *styles.most_common(1)[0][0], piece.x0, piece.x1, number)
 
 
-def _turn(char: Any) -> int:
+def _rotation(char: Any) -> int:
     """By how many degrees a page must turn clockwise for this letter to stand upright."""
     return round(math.atan2(char.matrix[1], char.matrix[0]) / math.pi * 6) * 30 % 360
 

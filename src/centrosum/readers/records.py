@@ -42,8 +42,8 @@ def _expanded(record: dict[str, object], request: Request) -> Iterator[dict[str,
     """{"product": "lamp", "reviews": [{...}, {...}]} is one record for each review."""
     tables = {name: item for name, item in record.items() if _is_table(item)}
     if tables and not columns.names_text(record.keys() - tables.keys(), request):
-        name = max(tables, key=lambda name: _promise(tables[name], request))
-        is_named, words = _promise(tables[name], request)
+        name = max(tables, key=lambda name: _text_evidence(tables[name], request))
+        is_named, words = _text_evidence(tables[name], request)
         if request.text_column is None:
             # A record with a sentence of its own is the text, and its list holds the replies.
             is_named = columns.is_text_name(name) or (
@@ -67,14 +67,14 @@ def _is_prose(value: object) -> bool:
     )
 
 
-def _promise(table: list[object], request: Request) -> tuple[bool, int]:
+def _text_evidence(table: list[object], request: Request) -> tuple[bool, int]:
     """How likely a list is to hold the text: whether a field is named so, then by its words."""
     named, words = False, 0
     for record in _flat(table[:_SAMPLE], request):
         named |= columns.names_text(record, request)
         for value in record.values():
             if _is_table(value):
-                inner = _promise(value, request)
+                inner = _text_evidence(value, request)
                 named, words = named or inner[0], words + inner[1]
             elif isinstance(value, str):
                 words += columns.count_words(value)
@@ -121,14 +121,14 @@ def _unwrap(value: object, request: Request) -> Iterable[object]:
             return [{"key": name} | item for name, item in value.items()]
     tables = {name: item for name, item in lists.items() if isinstance(item[0], dict)}
     shared = {name: item for name, item in fields.items() if not isinstance(item, list)}
-    promises = [_promise(table, request) for table in tables.values()]
+    evidence = [_text_evidence(table, request) for table in tables.values()]
     has_text = columns.names_text(shared, request)
     flatten = partial(as_record, request=request)
     if any(threads.is_thread(fields, name, flatten, request) for name in tables):
         return [value]
     # A feed of one entry holds it bare, beside a list of links.
-    if promises and (max(promises) > (False, 9) or not has_text):
-        largest = max(tables.values(), key=lambda table: _promise(table, request))
+    if evidence and (max(evidence) > (False, 9) or not has_text):
+        largest = max(tables.values(), key=lambda table: _text_evidence(table, request))
         # {"kettle": [...], "lamp": [...]} is one table, whose keys name its groups.
         alike = {name: item for name, item in tables.items() if item[0].keys() == largest[0].keys()}
         inherited = {name: item for name, item in shared.items() if name == request.group_by}

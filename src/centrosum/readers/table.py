@@ -36,7 +36,7 @@ def table_documents(
         return
     names, questions, taken = read_header(head, request)
     headers, sample = head[taken.start : taken.stop], head[taken.stop :]
-    table = columns.Table(names, questions, sample, request)
+    table = columns.ChosenColumns(names, questions, sample, request)
     # Joined exports repeat their header.
     rows = (each for each in chain(first[taken.stop :], rows) if each[1] not in headers)
     if delimiter:
@@ -52,7 +52,7 @@ def table_documents(
 
 
 def _checked(
-    rows: Iterable[SheetRow], table: columns.Table, delimiter: str, request: Request
+    rows: Iterable[SheetRow], table: columns.ChosenColumns, delimiter: str, request: Request
 ) -> Iterator[SheetRow]:
     """The rows of delimited text, with a word about any that a slip in the quoting has changed."""
     width, last = len(table.names), len(table.names) - 1

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from flask import Blueprint, Response, abort, send_file
 
 from centrosum import output
-from centrosum.jobs.products import Products
+from centrosum.jobs.output_files import OutputFiles
 from centrosum.output.inert import inert
 from centrosum.output.saving import save
 from centrosum.review.studies import served
@@ -42,4 +42,4 @@ def _write(bundle: Bundle, path: Path, title: str) -> None:
         save(summaries, path, title)
         return
     coded, codebook = (path if path.stem == stem else None for stem in ("coded", "codebook"))
-    Products(path, form, coded, codebook, bundle.with_source).write(bundle.groups, summaries, title)
+    OutputFiles(path, form, coded, codebook, bundle.with_source).write(bundle.groups, summaries, title)

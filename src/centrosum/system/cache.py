@@ -22,7 +22,7 @@ MOST_BYTES = 500 * 2**20
 _FILE = "vectors.sqlite"
 _PAGE = 2**14
 _AT_ONCE = 500
-_PATIENCE_SECONDS, _RESPITE_SECONDS = 1, 60
+_WAIT_SECONDS, _RETRY_AFTER_SECONDS = 1, 60
 _TABLE = "CREATE TABLE IF NOT EXISTS rows (key BLOB UNIQUE, sealed BLOB)"
 _locked_until: dict[Path, float] = {}
 
@@ -36,10 +36,10 @@ def cached(
     named = {text: f"{name}\0{text}".encode("utf-8", "surrogatepass") for text in texts}
     keys = {text: hashlib.sha256(each).digest()[:16] for text, each in named.items()}
     found = _read([*keys.values()])
-    rows = {text: row for text, key in keys.items() if (row := _opened(key, found.get(key)))}
+    rows = {text: row for text, key in keys.items() if (row := _verified(key, found.get(key)))}
     if missing := [text for text in keys if text not in rows]:
         rows.update(zip(missing, compute(missing), strict=True))
-        _write([(keys[text], _sealed(keys[text], rows[text])) for text in missing])
+        _write([(keys[text], _with_checksum(keys[text], rows[text])) for text in missing])
     return [rows[text] for text in texts]
 
 
@@ -50,18 +50,18 @@ def cached_vectors(
     return np.frombuffer(bytearray().join(rows), "<f4").reshape(len(texts), -1 if texts else 0)
 
 
-def _sealed(key: bytes, row: bytes) -> bytes:
+def _with_checksum(key: bytes, row: bytes) -> bytes:
     """With a checksum, since SQLite does not notice a changed byte."""
     return zlib.crc32(key + row).to_bytes(4) + row
 
 
-def _opened(key: bytes, sealed: object) -> bytes | None:
-    return sealed[4:] if isinstance(sealed, bytes) and sealed == _sealed(key, sealed[4:]) else None
+def _verified(key: bytes, stored: object) -> bytes | None:
+    return stored[4:] if isinstance(stored, bytes) and stored == _with_checksum(key, stored[4:]) else None
 
 
 def _read(keys: list[bytes]) -> dict[bytes, object]:
     found: dict[bytes, object] = {}
-    with _forgiving(), closing(_connect()) as store:
+    with _ignoring_failures(), closing(_connect()) as store:
         for start in range(0, len(keys), _AT_ONCE):
             some = keys[start : start + _AT_ONCE]
             marks = ",".join("?" * len(some))
@@ -75,7 +75,7 @@ def _write(rows: list[tuple[bytes, bytes]]) -> None:
     """Where there is no room, the oldest rows go, a quarter at a time."""
     size = 1.25 * (sum(len(row) for _, row in rows) / len(rows) + 64)
     rows = rows[: int(MOST_BYTES / 2 / size)]
-    with _forgiving(), closing(_connect()) as store, store:
+    with _ignoring_failures(), closing(_connect()) as store, store:
         store.executescript(f"PRAGMA page_size={_PAGE}; PRAGMA synchronous=OFF; {_TABLE}")
         used = "SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count"
         oldest = "SELECT (3 * min(rowid) + max(rowid)) / 4 FROM rows"
@@ -94,11 +94,11 @@ def _connect() -> sqlite3.Connection:
     path.touch(0o600)
     if path.stat().st_mode & 0o077:
         path.chmod(0o600)
-    return sqlite3.connect(path, timeout=_PATIENCE_SECONDS)
+    return sqlite3.connect(path, timeout=_WAIT_SECONDS)
 
 
 @contextmanager
-def _forgiving() -> Iterator[None]:
+def _ignoring_failures() -> Iterator[None]:
     """A damaged file is deleted, and one that stays locked is not waited for at every call."""
     with suppress(OSError, UnicodeError):
         try:
@@ -108,4 +108,4 @@ def _forgiving() -> Iterator[None]:
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 cache_path(_FILE).unlink()
             elif code == sqlite3.SQLITE_BUSY:
-                _locked_until[cache_path(_FILE)] = time.monotonic() + _RESPITE_SECONDS
+                _locked_until[cache_path(_FILE)] = time.monotonic() + _RETRY_AFTER_SECONDS

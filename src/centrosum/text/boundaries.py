@@ -47,8 +47,8 @@ _AFTER_EMOJI = re.compile(rf"{_EMOJI_PART} ?(?=([A-Z][a-z']*) )")
 def boundaries(text: str, language: str) -> Iterator[int]:
     """Where each sentence of one line ends; the last is the end of the text."""
     start = 0
-    for end in sorted([*_candidates(text, language), *_careless_ends(text)]):
-        if start < end < len(text) and not _goes_on(text, start, end, language):
+    for end in sorted([*_candidates(text, language), *_ends_at_emoji_or_misplaced_stop(text)]):
+        if start < end < len(text) and not _is_false_end(text, start, end, language):
             if emojis := _EMOJIS.match(text, end):
                 end = emojis.end()
             if end < len(text):
@@ -61,12 +61,12 @@ def _candidates(text: str, language: str) -> Iterator[int]:
     start = 0
     for piece in _segments(language, text):
         if _INNER_END.search(piece):
-            yield from (start + end for end in _passed_over(piece, language))
+            yield from (start + end for end in _missed_ends(piece, language))
         start += len(piece)
         yield start
 
 
-def _careless_ends(text: str) -> Iterator[int]:
+def _ends_at_emoji_or_misplaced_stop(text: str) -> Iterator[int]:
     if " ." in text:
         yield from (stop.start(1) for stop in _SPACE_ON_THE_WRONG_SIDE.finditer(text))
     if not text.isascii():
@@ -84,7 +84,7 @@ def _segments(language: str, text: str) -> list[str]:
         return re.split(r"(?<=[.!?] )", text)
 
 
-def _passed_over(piece: str, language: str) -> list[int]:
+def _missed_ends(piece: str, language: str) -> list[int]:
     ends = set(_enclosed_ends(piece, language)) if _ENCLOSING.search(piece) else set()
     if language == "en":
         ends.update(match.end() for match in _MISSED_END.finditer(piece))
@@ -112,7 +112,7 @@ def _enclosed_ends(piece: str, language: str) -> Iterator[int]:
             yield cut
 
 
-def _goes_on(text: str, start: int, end: int, language: str) -> bool:
+def _is_false_end(text: str, start: int, end: int, language: str) -> bool:
     """Whether the sentence that began at `start` has not ended at `end` after all."""
     if end - start < 8 and _LIST_MARKER.fullmatch(text, start, end):
         return start == 0 or text[end : end + 3].lstrip()[:1].isupper()

@@ -47,13 +47,13 @@ class _Span(NamedTuple):
 class Sentence(_Span):
     """A span of a document, in code points: `text == document.text[start:end]`.
 
-    `said` is the sentence as it is embedded and shown. It stands outside the tuple, which
+    `cleaned` is the sentence as it is embedded and shown. It stands outside the tuple, which
     programs unpack into three.
     """
 
-    said: str
+    cleaned: str
 
-    def __new__(cls, text: str, start: int, end: int, said: str | None = None) -> Self:
+    def __new__(cls, text: str, start: int, end: int, cleaned: str | None = None) -> Self:
         sentence = tuple.__new__(cls, (text, start, end))
-        sentence.said = text if said is None else said
+        sentence.cleaned = text if cleaned is None else cleaned
         return sentence

@@ -50,14 +50,14 @@ def is_negation(word: str) -> bool:
     return word in _NEGATIONS or word.endswith("n't")
 
 
-def is_dangling(said: Sequence[str], about_one_thing: bool) -> bool:
+def is_dangling(words: Sequence[str], about_one_thing: bool) -> bool:
     """Whether it opens on a pronoun or connective that needs the sentence before it.
 
     In texts `about_one_thing`, such as reviews, "this kettle" points at that thing instead.
     """
-    if not any(map(str.isalpha, "".join(said))):
+    if not any(map(str.isalpha, "".join(words))):
         return True  # a list's number, or a rating
-    first, opening = said[0], " ".join(said[:4])
+    first, opening = words[0], " ".join(words[:4])
     if first in _DEMONSTRATIVES:
         return not (
             _NEEDS_NO_CONTEXT.match(opening) or (about_one_thing and first in ("this", "these"))
@@ -65,11 +65,11 @@ def is_dangling(said: Sequence[str], about_one_thing: bool) -> bool:
     return first in HE_OR_SHE | _IT_OR_THEY | _CONNECTIVES or bool(_POINTING_BACK.match(opening))
 
 
-def speaks_of_itself(said: Sequence[str]) -> bool:
+def speaks_of_itself(words: Sequence[str]) -> bool:
     """Whether a document announces its own content here: "this report", "we propose"."""
-    return bool(_ANNOUNCING.search(" ".join(said)))
+    return bool(_ANNOUNCING.search(" ".join(words)))
 
 
-def points_away(said: Sequence[str]) -> bool:
+def points_away(words: Sequence[str]) -> bool:
     """Whether it refers to a figure, a table or another passage."""
-    return bool(_POINTING_AWAY.search(" ".join(said)))
+    return bool(_POINTING_AWAY.search(" ".join(words)))

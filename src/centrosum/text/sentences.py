@@ -41,7 +41,7 @@ class Sentences:
         places, record = array("q"), -1
         for index, source in enumerate(sources):
             for position, sentence in enumerate(iter_sentences(source, language, lines)):
-                text = sentence.said
+                text = sentence.cleaned
                 row = rows.setdefault(sentence_key(text), len(texts))
                 if row == len(texts):
                     texts.append(text)

@@ -7,10 +7,10 @@ from centrosum.errors import InputError
 from centrosum.text.boundaries import boundaries
 from centrosum.text.document import Document, Sentence
 from centrosum.text.layout.cleaning import clean, clean_raw
-from centrosum.text.layout.edited import Edited
+from centrosum.text.layout.edited import EditedText
 from centrosum.text.layout.layout import prose_paragraphs
 from centrosum.text.layout.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
-from centrosum.text.said import as_said
+from centrosum.text.cleaned import cleaned_sentence
 
 MAX_SENTENCE_CHARACTERS = 100_000
 # Such text is cut into pieces of full length, which are the slowest to encode.
@@ -51,15 +51,15 @@ def iter_sentences(document: Document, language: str, lines: bool) -> Iterator[S
         language = language.replace("_", "-").partition("-")[0].lower()
     text, is_speech = document.text, bool(document.turns)
     for first, last in ((0, len(text)),) if document.prose is None else document.prose:
-        part = Edited(text[first:last], first)
+        part = EditedText(text[first:last], first)
         if document.prose is None or document.row is not None or is_speech:
             clean_raw(part, document.row is not None, lines)
         clean(part)
         for span in _lines(document, part.text) if lines else _spans(document, part.text, language):
-            said = as_said(part.text[span[0] : span[1]], language, is_speech)
-            if said and (lines or said[0].isalnum() or _WORD_CHARACTER.search(said)):
+            cleaned = cleaned_sentence(part.text[span[0] : span[1]], language, is_speech)
+            if cleaned and (lines or cleaned[0].isalnum() or _WORD_CHARACTER.search(cleaned)):
                 start, end = part.original(*span)
-                yield Sentence(text[start:end], start, end, said)
+                yield Sentence(text[start:end], start, end, cleaned)
 
 
 def _spans(document: Document, text: str, language: str) -> Iterator[Span]:

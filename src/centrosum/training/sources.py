@@ -125,7 +125,7 @@ def named_sentences(config: TrainingConfig) -> dict[int, str]:
         if corpus.written:
             themes = read_themes(corpus_path(corpus), most_comments=10_000)
             comments = [text for each in themes for text in each.comments]
-            said = (s.said for text in comments for s in split_sentences(Document(text, row=1)))
+            said = (s.cleaned for text in comments for s in split_sentences(Document(text, row=1)))
             named |= {sentence_identity(text): text for text in (*comments, *said)}
         elif not (corpus.restated or corpus.clusters):
             named |= {
@@ -194,7 +194,7 @@ def _is_benchmark(path: Path) -> bool:
 
 def _own_text(path: Path, text_column: str | None, lines: bool) -> Iterator[str]:
     for document in read_documents([path], text_column=text_column):
-        yield from (sentence.said for sentence in split_sentences(document, lines=lines))
+        yield from (sentence.cleaned for sentence in split_sentences(document, lines=lines))
 
 
 def _short(sentences: Iterable[str], max_words: int) -> Iterator[str]:

@@ -16,7 +16,7 @@ def read_passages(recipe: Recipe, *default_corpora: str) -> list[list[str]]:
     """Runs of consecutive sentences, from the user's corpus or else from the named ones."""
     texts: list[list[str]] = []
     if recipe.corpus:
-        texts += ([s.said for s in split_sentences(d)] for d in read_documents([recipe.corpus]))
+        texts += ([s.cleaned for s in split_sentences(d)] for d in read_documents([recipe.corpus]))
     else:
         for name in default_corpora:
             texts += brown_texts() if name == "brown" else [list(load_sentences(name))]

@@ -6,7 +6,7 @@ A pattern runs only where a plain search finds its sign, so that clean text cost
 import html
 import re
 
-from centrosum.text.layout.edited import Edited
+from centrosum.text.layout.edited import EditedText
 from centrosum.text.layout.mail import drop_quoted, looks_like_mail
 
 _BLOCK_TAGS = (
@@ -80,7 +80,7 @@ _LONG_WORD = b"x" * 20
 _SHAPES = bytes(ord(" " if byte <= ord(" ") else "x") for byte in range(256))
 
 
-def clean_raw(edited: Edited, is_cell: bool, lines: bool) -> None:
+def clean_raw(edited: EditedText, is_cell: bool, lines: bool) -> None:
     """For text that no reader has parsed. With `lines`, no line is added or judged a quote."""
     if is_cell:
         _drop_site_labels(edited)
@@ -109,7 +109,7 @@ def clean_raw(edited: Edited, is_cell: bool, lines: bool) -> None:
         drop_quoted(edited)
 
 
-def clean(edited: Edited) -> None:
+def clean(edited: EditedText) -> None:
     """For any text."""
     if "](" in edited.text:
         edited.sub(_MARKDOWN_LINK)
@@ -127,7 +127,7 @@ def clean(edited: Edited) -> None:
         edited.sub(r"(?<![A-Za-z\d+/])[A-Za-z\d+/]{60,}=*")
 
 
-def _drop_site_labels(edited: Edited) -> None:
+def _drop_site_labels(edited: EditedText) -> None:
     if ";" in edited.text:
         edited.sub(_BYLINE)
     if "ified" in edited.text[:40].lower():

@@ -10,7 +10,7 @@ from centrosum.text.layout.wrapping import Span
 Replacement = str | Callable[[re.Match[str]], str]
 
 
-class Edited:
+class EditedText:
     __slots__ = ("_passes", "_start", "text")
 
     def __init__(self, text: str, start: int = 0) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, pairwise, takewhile
 from operator import itemgetter
 
-from centrosum.text.layout.pages import without_furniture
+from centrosum.text.layout.pages import body_lines
 from centrosum.text.layout.wrapping import BULLET, Span, is_finished, line_spans, paragraphs, unwrap
 
 _SECTION_NUMBER = r"(?:(?:\d{1,2}(?:\.\d{1,2})*|[IVX]{1,4})[.)]?\s+)?"
@@ -111,7 +111,7 @@ def _page_bodies(text: str) -> Iterator[Span]:
         yield 0, len(text)
         return
     pages = [list(line_spans(text, *page.span())) for page in re.finditer(r"[^\f]+", text)]
-    kept = without_furniture([[text[start:end] for start, end in page] for page in pages])
+    kept = body_lines([[text[start:end] for start, end in page] for page in pages])
     for page, indices in zip(pages, kept, strict=True):
         if indices:
             yield page[indices[0]][0], page[indices[-1]][1]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from centrosum.text.layout.edited import Edited
+from centrosum.text.layout.edited import EditedText
 
 _LONGEST_MAIL = 5000
 _MOST_QUOTES = 20
@@ -38,7 +38,7 @@ def looks_like_mail(text: str) -> bool:
     )
 
 
-def drop_quoted(edited: Edited) -> None:
+def drop_quoted(edited: EditedText) -> None:
     if " wrote:" in edited.text:
         edited.sub(_INLINE_ATTRIBUTION)
     if "\n" not in edited.text:

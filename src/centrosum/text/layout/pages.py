@@ -10,7 +10,7 @@ _EDGE = 3
 _PAGE_NUMBER = re.compile(r"[-–— ]*(?:page )?#(?: ?(?:of|/) ?#)?[-–— .]*")
 
 
-def without_furniture(pages: Sequence[Sequence[str]]) -> list[list[int]]:
+def body_lines(pages: Sequence[Sequence[str]]) -> list[list[int]]:
     """For each page, the indices of the lines that belong to its body."""
     seen = Counter(
         key for page in pages for key in {_key(line) for line in (*page[:_EDGE], *page[-_EDGE:])}
@@ -18,15 +18,15 @@ def without_furniture(pages: Sequence[Sequence[str]]) -> list[list[int]]:
     # Books alternate two headers, and leave them off the first page of a chapter.
     often = max(2, len(pages) // 4)
 
-    def is_furniture(line: str) -> bool:
+    def is_header_or_footer(line: str) -> bool:
         return seen[_key(line)] >= often or bool(_PAGE_NUMBER.fullmatch(_key(line)))
 
     kept = []
     for page in pages:
         first, last = 0, len(page)
-        while first < min(_EDGE, last) and is_furniture(page[first]):
+        while first < min(_EDGE, last) and is_header_or_footer(page[first]):
             first += 1
-        while last > max(first, len(page) - _EDGE) and is_furniture(page[last - 1]):
+        while last > max(first, len(page) - _EDGE) and is_header_or_footer(page[last - 1]):
             last -= 1
         # Pages that hold nothing but the same sentences are duplicates, not headers.
         repeats = [index for index, line in enumerate(page) if is_finished(line)]

@@ -11,7 +11,7 @@ _UNTIDY = re.compile(r" (?: |[.,!?;:](?!\S)|n't|'s)")
 _GARBLED = re.compile(r"[\ufb00-\ufb06]|[ÂÃÄÅÐÑâð√‚¬ÔïŸ][^\x00-\x7f]")
 
 
-def as_said(sentence: str, language: str, is_speech: bool) -> str:
+def cleaned_sentence(sentence: str, language: str, is_speech: bool) -> str:
     if not sentence.isascii() and _GARBLED.search(sentence):
         import ftfy
 

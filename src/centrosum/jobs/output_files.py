@@ -23,7 +23,7 @@ _NOTHING = Summary((), 0)
 
 
 @dataclass(frozen=True)
-class Products:
+class OutputFiles:
     """The files that the flags name. `with_source` tells apart groups that are files."""
 
     output: Path | None
