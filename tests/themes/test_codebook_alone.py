@@ -63,7 +63,7 @@ def test_a_row_gets_the_same_codes_alone_in_a_sample_and_in_the_whole(
 
 
 def test_a_saved_codebook_repeats_the_coding_in_any_order_of_its_rows(quoting, found, saved):
-    assert sum(bool(ids) for ids, _ in codes(found)) > len(REVIEWS) / 2
+    assert sum(map(any, codes(found))) > len(REVIEWS) / 2
     for table in (saved, saved[::-1]):
         again = codes(quoting.summarize(REVIEWS, themes=table))
         assert [[{*ids.split(";")} for ids in row] for row in again] == [

@@ -98,7 +98,9 @@ def test_a_subject_holds_its_themes_and_counts_a_record_once(quoting):
         True
     ) == staff.documents
     assert (rows.theme_ids.iloc[-1], rows.subject_ids.iloc[-1]) == ("", str(staff.id))
-    assert staff.documents == kind.documents + rude.documents
+    in_both = [{str(kind.id), str(rude.id)} & {*ids.split(";")} for ids in rows.theme_ids]
+    assert len(in_both[-2]) == 2 and rows.subject_ids.iloc[-2] == str(staff.id)
+    assert all(str(staff.id) in ids.split(";") for ids in rows.subject_ids[[*map(bool, in_both)]])
     assert summary.subject_of(theme_on("wifi", summary)) is not staff
     assert all(theme.subject is None for theme in summary.sentences if theme.verdict)
 

@@ -67,14 +67,17 @@ def check_name(path: Path) -> None:
 
 
 def read_cell(cell: str) -> str:
-    cell = cell.strip()
-    if cell.startswith("'") and FORMULA.match(cell[1:]):
-        cell = cell[1:]
-    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell)
+    return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), _unguarded(cell))
 
 
 def read_examples(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(read_cell, re.split(r"[\n|]", cell))))
+    return tuple(filter(None, map(read_cell, re.split(r"[\n|]", _unguarded(cell)))))
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that kept a spreadsheet from calculating it."""
+    cell = cell.strip()
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell[1:]) else cell
 
 
 def _escaped(text: str, fragile: re.Pattern[str] = _IN_CELL) -> str:
