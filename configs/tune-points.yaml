@@ -1,4 +1,5 @@
 # The defaults of `objective: points`, which tunes the shipped point encoder on your own labels.
+objective: points
 encoder: points
 max_words: 80
 statement_share: 0.1

@@ -89,13 +89,13 @@ def test_the_pinned_revision_is_fetched_once_into_the_user_s_cache(fetch, hub, t
     assert fetch(**cache) == path and hub.requests == 0
 
 
-def test_a_mirror_of_the_main_branch_will_do_only_with_the_same_file(fetch, hub):
+def test_no_other_file_is_taken_for_the_pinned_one(fetch, hub):
     del hub.revisions[PINNED]
+    assert "cannot download maker/model" in fetch(status=1)
+    hub.revisions[PINNED] = (PINNED, b"other weights")
     assert f"does not have the SHA-256 {SHA256}" in fetch(status=1)
-    hub.revisions["main"] = ("c" * 40, CONTENT)
+    hub.revisions[PINNED] = (PINNED, CONTENT)
     assert fetch().read_bytes() == CONTENT
-    hub.requests = 0
-    assert fetch().read_bytes() == CONTENT and hub.requests == 0
 
 
 @pytest.mark.parametrize("link_deleted", [False, True])

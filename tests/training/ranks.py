@@ -38,7 +38,7 @@ def _rank(keys, callbacks, environment, notes):
     os.environ.update(environment)
     encoder = toys.BagOfWords()
     try:
-        toys.run(keys, *callbacks, encoder=encoder)
+        toys.run(keys, *callbacks, encoder=None if keys["objective"] == "points" else encoder)
     except CentrosumError as error:
         notes.with_suffix(".error").write_text(str(error))
         sys.exit(error.exit_status)

@@ -32,12 +32,20 @@ def test_the_grids_train_the_papers_objective(grid, tmp_path, monkeypatch):
     assert [config.objective for config in seen] == ["sentences"]
 
 
-@pytest.mark.parametrize("stage", ["pretrain", "shipped"])
-def test_the_shipped_decoder_trains_on_no_benchmark(stage):
-    config = load_config(stage, init=None)
+@pytest.mark.parametrize("stage", ["points", "multilingual", "pretrain", "shipped"])
+def test_the_shipped_models_name_no_benchmark_and_clear_raw_text_of_them(stage):
+    config = load_config(stage)
     barred = {"opinosis", "amazon", "cmplg80", "brown"}
-    assert set(config.exclude) == barred
-    assert not barred & {corpus.name for corpus in config.corpora}
+    assert config.corpora and not barred & {corpus.name for corpus in config.corpora}
+    is_raw = (c.weight and not (c.written or c.restated or c.clusters) for c in config.corpora)
+    assert set(config.exclude) == barred or not any(is_raw)
+
+
+def test_tuning_the_encoder_has_its_own_defaults():
+    config = load_config(objective="points")
+    assert config == load_config("tune-points")
+    assert (config.encoder, config.folder.as_posix()) == ("points", "checkpoints/points")
+    assert config.learning_rate < load_config("points").learning_rate
 
 
 @pytest.mark.parametrize("order", [1, -1])
@@ -84,6 +92,7 @@ def test_a_corpus_flag_replaces_a_configs_list():
         ("a: [", "c.yaml"),
         ("seed: !!python/object/apply:os.getpid []", "c.yaml"),
         ("init: nowhere", "no such checkpoint folder"),
+        ("{objective: points, init: default}", "start from with --encoder"),
     ],
 )
 def test_a_bad_config_gets_one_line(tmp_path, capsys, text, message):

@@ -47,7 +47,7 @@ def read_restated(path: Path, named: Mapping[int, str]) -> Iterator[Restated | N
     """`named` has sentences by their identity. None stands for one that is not among them."""
     for file in sorted(path.glob("*.tsv")) if path.is_dir() else [path]:
         try:
-            lines = file.read_text("utf-8-sig").splitlines()
+            lines = file.read_text("utf-8-sig").split("\n")
         except (OSError, UnicodeError) as error:
             raise InputError(f"{file}: cannot be read as restated sentences ({error})") from error
         source, marks_clear = file.stem, _marks_clear(lines, 0)
@@ -92,7 +92,7 @@ def parse(text: str, labels: str, marks_clear: bool = True) -> tuple[Restatement
             word = _first_word(match["cue"] or "", said, word)
         kind, start = match["kind"] or "point", starts[word] if units else 0
         subject, statement = (
-            match[name] and match[name].strip() for name in ("subject", "statement")
+            match[name] and " ".join(match[name].split()) for name in ("subject", "statement")
         )
         is_clear = bool(match["clear"]) if marks_clear or kind != "point" else None
         units.append(Restatement(start, match["side"], kind, subject, statement, is_clear))

@@ -17,8 +17,9 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 POINTS = "points"
 DEFAULT_ENCODER = "minilm"
-"""For experiments that name none. Summaries use `POINTS`."""
+"""For analyses, and for the decoders that a grid trains. Summaries use `POINTS`."""
 
+_MINILM = ("minilm", "minilm-int8", "all-MiniLM-L6-v2")
 _NAMES, _STAND_INS = "centrosum.research.encoders.names", "centrosum.research.stand_ins"
 STORED_ENCODERS: dict[str, str] = {
     "paragram": "centrosum.research.encoders.paragram.Paragram",
@@ -47,7 +48,7 @@ def load_encoder(name: str, state: Path | None = None) -> "Encoder":
         if folder.base is None:
             return PointEncoder(folder, name if name == POINTS else str(Path(name).resolve()))
         name = folder.base
-    if name in ("minilm", "minilm-int8", "all-MiniLM-L6-v2"):
+    if name in _MINILM:
         from centrosum.encoders.minilm import MiniLm
 
         return MiniLm(int8=name == "minilm-int8")
@@ -71,13 +72,21 @@ def load_or_build(name: str, state: Path | None = None) -> "Encoder":
     return load_encoder(name, state)
 
 
+def is_minilm(name: str) -> bool:
+    """Whichever library computes its vectors."""
+    return name.removeprefix("sentence-transformers/") in _MINILM
+
+
 def find_point_folder(name: str, state: Path | None = None) -> "PointFolder | None":
     """Where this point encoder, or these heads, are kept. None for any other encoder."""
     from centrosum.encoders.point_folder import PointFolder, is_point_folder
 
-    own = shipped("checkpoints", "default", "encoder") if name == POINTS else Path(name)
-    places = (state, None if name in ENCODERS and name != POINTS else own)
-    return next((PointFolder.open(at) for at in places if at and is_point_folder(at)), None)
+    if state and is_point_folder(state):
+        return PointFolder.open(state)
+    if name == POINTS:
+        return PointFolder.open(shipped("checkpoints", "default", "encoder"))
+    is_own = name not in ENCODERS and is_point_folder(Path(name))
+    return PointFolder.open(Path(name)) if is_own else None
 
 
 def _construct(target: str, *arguments: object) -> "Encoder":

@@ -9,8 +9,11 @@ CUDA = "CUDAExecutionProvider"
 
 
 @cache
-def open_session(model: Path, may_use_gpu: bool) -> Any:
-    """It has no threads of its own: callers run a batch on each core, and a fork can use it."""
+def open_session(model: Path, may_use_gpu: bool, version: str = "") -> Any:
+    """It has no threads of its own: callers run a batch on each core, and a fork can use it.
+
+    A process opens each `version` of a file once.
+    """
     import onnxruntime
 
     # For a program that loaded onnxruntime before us, and so before ORT_DISABLE_TELEMETRY was set.

@@ -32,8 +32,11 @@ class PointFolder:
         try:
             config = json.loads((path / CONFIG).read_bytes())
             if config["format_version"] <= FORMAT_VERSION:
-                return cls(path.absolute(), config["crc32"], config["base"], config["training"])
-        except (OSError, ValueError, TypeError, KeyError) as error:
+                checksums, training = dict(config["crc32"]), dict(config["training"])
+                return cls(path.absolute(), checksums, config["base"], training)
+        except KeyError as error:
+            raise InputError(f"{path}: damaged point encoder, {CONFIG} lacks {error}") from error
+        except (OSError, ValueError, TypeError) as error:
             raise InputError(f"{path}: damaged point encoder, {first_line(error)}") from error
         raise InputError(f"{path}: this point encoder needs a newer centrosum")
 
@@ -77,5 +80,5 @@ class PointFolder:
                 shutil.copyfile(self.path / name, draft)
 
 
-def is_point_folder(path: Path | None) -> bool:
-    return path is not None and (path / CONFIG).is_file()
+def is_point_folder(path: Path) -> bool:
+    return (path / CONFIG).is_file()

@@ -55,7 +55,7 @@ class PointEncoder(Encoder):
 
     @cached_property
     def _session(self) -> Any:
-        return open_session(self.folder.checked(GRAPH), may_use_gpu=False)
+        return open_session(self.folder.checked(GRAPH), may_use_gpu=False, version=self.folder.key)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         return self.heads.read(whole_states(self.cut(texts))).points

@@ -11,7 +11,7 @@ from pydantic import StrictBool as Flag
 from pydantic import StrictInt as Whole
 from pydantic.dataclasses import dataclass
 
-from centrosum.encoders import POINTS
+from centrosum.encoders import find_point_folder
 from centrosum.errors import InputError
 from centrosum.system.files import shipped
 
@@ -119,6 +119,8 @@ class TrainingConfig:
     def __post_init__(self) -> None:
         if self.vector_layer > self.layers:
             raise InputError(f"vector_layer must be between 1 and layers ({self.layers})")
+        if self.corpora and not any(corpus.weight for corpus in self.corpora):
+            raise InputError("at least one corpus's weight should be greater than 0")
         if self.batch_size < 2 * self.parts and self.parts > 1:
             raise InputError(
                 f"batch_size must be at least {2 * self.parts} for so many devices and parts"
@@ -218,9 +220,8 @@ def _inherited(init: str, overrides: Mapping[str, Any], named: str | None) -> di
         if overrides.get(name, value) != value:
             raise InputError(f"{init} has {name} {value}, which fine-tuning cannot change")
     # A config written for training from scratch names MiniLM without meaning to change anything.
-    return fixed | {
-        "encoder": overrides.get("encoder", named if named == POINTS else checkpoint.encoder)
-    }
+    is_meant = isinstance(named, str) and find_point_folder(named)
+    return fixed | {"encoder": overrides.get("encoder", named if is_meant else checkpoint.encoder)}
 
 
 def _find(file: str | Path) -> Path:

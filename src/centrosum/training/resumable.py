@@ -32,8 +32,9 @@ class Perplexity(Metric):
         self.tokens += tokens
 
     def compute(self) -> Tensor:
-        """The perplexity, and the number of tokens behind it."""
-        return torch.stack([(self.loss / self.tokens).double().exp(), self.tokens.double()])
+        """The perplexity, and the number of tokens behind it. An encoder's batch may have none."""
+        mean = self.loss / self.tokens.clamp(min=1)
+        return torch.stack([mean.double().exp(), self.tokens.double()])
 
     def take(self) -> tuple[float, int]:
         perplexity, tokens = self.compute().tolist()

@@ -10,7 +10,7 @@ from centrosum.decoder.checkpoint import ENCODER_STATE, Checkpoint, load_checkpo
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.shape import Shape
 from centrosum.decoder.vocabulary import PieceVocabulary, Vocabulary, WordVocabulary
-from centrosum.encoders import POINTS, load_or_build
+from centrosum.encoders import is_minilm, load_or_build
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.encoders.points import PointEncoder
@@ -42,13 +42,7 @@ def build_decoder(
 ) -> tuple[Space, LstmDecoder]:
     start = None if config.init is None else load_checkpoint(init_folder(config.init))
     space = _space(config, texts, encoder or _load_encoder(config, start), start)
-    # Point vectors lie where MiniLM puts statements, so its decoders can go on to learn them.
-    adapts = (
-        start and start.encoder in ("minilm", POINTS) and isinstance(space.encoder, PointEncoder)
-    )
-    if start and not (
-        adapts or space.fingerprint.matches(Fingerprint.from_json(start.fingerprint))
-    ):
+    if start and not _can_go_on(Fingerprint.from_json(start.fingerprint), space.fingerprint):
         raise InputError(
             f"{config.init} was trained on vectors of {start.encoder}, "
             f"and those of {space.encoder.name} are another space"
@@ -72,6 +66,13 @@ def build_decoder(
     common = start.common_words if start else ()
     space = replace(space, common_words=common)
     return space, decoder
+
+
+def _can_go_on(before: Fingerprint, now: Fingerprint) -> bool:
+    """Point vectors lie where MiniLM puts statements, so a decoder of either learns the other."""
+    return now.matches(before) or all(
+        each.pooling == PointEncoder.pooling or is_minilm(each.model) for each in (before, now)
+    )
 
 
 def _load_encoder(config: TrainingConfig, start: Checkpoint | None) -> Encoder:

@@ -16,7 +16,7 @@ from centrosum.encoders.heads import KINDS, SIDES
 from centrosum.text.tokens import content_stems, stem
 from centrosum.training.config import TrainingConfig
 from centrosum.training.order import Order, Pool
-from centrosum.training.points.examples import Examples
+from centrosum.training.points.examples import Examples, has_statement
 from centrosum.training.progress import progress_bar
 from centrosum.training.rounds import RoundData
 from centrosum.training.state import Progress
@@ -63,8 +63,8 @@ class PointData(RoundData):
     def prepare(self, rank: int = 0, ranks: int = 1) -> None:
         config, self.rank, self.ranks = self.config, rank, ranks
         training = [each for corpus in self.corpora for each in corpus.training]
-        # The first corpus that holds any out is the one that is judged.
-        unseen = next((corpus.held_out for corpus in self.corpora if corpus.held_out), training)
+        # The first corpus that holds a statement out is the one that is judged.
+        unseen = next((c.held_out for c in self.corpora if has_statement(c.held_out)), training)
         self.sentences = training + unseen[:: 1 + len(unseen) // _MOST_HELD_OUT]
         self._encoded = [self._tokenizer.encode(each.text) for each in self.sentences]
         lengths = np.array([min(len(each), _MOST_PIECES) for each in self._encoded], np.int32)

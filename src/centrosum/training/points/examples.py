@@ -49,6 +49,8 @@ def gather_examples(config: TrainingConfig) -> list[Examples]:
     if not found:
         raise InputError("objective points needs a corpus with 'restated: true' or 'written: true'")
     stated = [each for some in found for each in some.training]
+    if not has_statement(stated):
+        raise InputError(f"{found[0].name}: no SIDE|subject|Statement. is left to train on")
     size = sum(len(some.training) * some.weight for some in found)
     made = {"statements": [*_statements(stated)], "joined": [*_joined(stated)]}
     for name, some in made.items():
@@ -57,6 +59,10 @@ def gather_examples(config: TrainingConfig) -> list[Examples]:
             some = some[:: math.ceil(len(some) / (_MOST_EPOCHS * wanted))]
             found.append(Examples(name, min(1.0, wanted / len(some)), some, []))
     return found
+
+
+def has_statement(sentences: Sequence[Restated]) -> bool:
+    return any(unit.statement for each in sentences for unit in each.units)
 
 
 def _written(theme: WrittenTheme) -> Iterator[Restated]:

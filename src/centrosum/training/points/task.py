@@ -8,6 +8,7 @@ import numpy as np
 import safetensors.numpy
 import safetensors.torch
 import torch
+from numpy.typing import NDArray
 
 from centrosum.encoders import find_point_folder, load_encoder
 from centrosum.encoders.cached import CachedEncoder
@@ -36,6 +37,9 @@ class PointTask:
     """`encoder` is MiniLM or a point encoder to tune, or another one to fit heads for."""
 
     def __init__(self, config: TrainingConfig) -> None:
+        self._start = find_point_folder(config.encoder)
+        if self._start and self._start.path.resolve() == config.folder.resolve():
+            raise InputError(f"{config.encoder}: --output must be another folder than --encoder")
         self._config, self._examples = config, gather_examples(config)
         self.corpora = [
             {
@@ -49,15 +53,17 @@ class PointTask:
     def start(self) -> tuple[PointModule, Fingerprint]:
         config, teacher = self._config, MiniLm()
         torch.manual_seed(config.seed)
-        encoder, folder = load_encoder(config.encoder), find_point_folder(config.encoder)
+        encoder, folder = load_encoder(config.encoder), self._start
         self._base = None
         if config.encoder == "minilm":
             weights = safetensors.torch.load_file(model_file(*_MINILM))
             network = PointNetwork(from_bert(weights, config.dropout))
         elif folder and folder.base is None:
-            network = _stored(folder, config.dropout)
+            network = stored_network(folder, config.dropout)
         elif encoder.dimension == WIDTH:
             network, self._base = PointNetwork(None), encoder.name
+            if folder:
+                network.load_state_dict(_tensors(folder))
         else:
             raise InputError(f"heads need vectors of {WIDTH} numbers, which {encoder.name} lacks")
         self._tokenizer = teacher.word_pieces().tokenizer
@@ -84,16 +90,28 @@ class PointTask:
             weights["table"], weights["table_scales"] = export.in_steps(
                 transformer.table.numpy(), 127
             )
-            names, vectors = data.headings()
-            files[HEADINGS] = "\n".join(names).encode()
-            weights["headings"] = export.in_steps(vectors, 127)[0]
+            files[HEADINGS], weights["headings"] = self._headings()
             weights["positions"] = transformer.positions.half().numpy()
         files[WEIGHTS] = safetensors.numpy.save(weights)
         PointFolder.write(folder, files, self._base, training)
 
+    def _headings(self) -> tuple[bytes, NDArray[np.int8]]:
+        """A tuned encoder keeps those that it had. They are MiniLM's vectors, and never move."""
+        found = {}
+        if start := self._start:
+            names = start.read(HEADINGS).decode().splitlines()
+            found = dict(zip(names, start.weights["headings"], strict=True))
+        names, vectors = self._module.data.headings()
+        found |= zip(names, export.in_steps(vectors, 127)[0], strict=True)
+        return "\n".join(found).encode(), np.array([*found.values()], np.int8).reshape(-1, WIDTH)
 
-def _stored(folder: PointFolder, dropout: float) -> PointNetwork:
-    weights = {name: torch.tensor(w.astype(np.float32)) for name, w in folder.weights.items()}
+
+def _tensors(folder: PointFolder) -> dict[str, torch.Tensor]:
+    return {name: torch.tensor(w.astype(np.float32)) for name, w in folder.weights.items()}
+
+
+def stored_network(folder: PointFolder, dropout: float) -> PointNetwork:
+    weights = _tensors(folder)
     table = weights["table"] * weights["table_scales"][:, None]
     transformer = Transformer(table, weights["positions"], dropout)
     transformer.load_state_dict(weights | export.from_onnx(folder.read(GRAPH)), strict=False)
