@@ -1,4 +1,4 @@
-# The shipped point encoder, from MiniLM. No benchmark's text is in it.
+# The first stage of the shipped point encoder, from MiniLM. No benchmark's text is in it.
 objective: points
 encoder: minilm
 corpora:
