@@ -85,9 +85,7 @@ def report(
         method | {"language": "en"},
         replace(files, with_source=bundle.with_source),
     )
-    job = StudyJob(
-        flags.inputs[0], bundle.groups, method, request, files, Rank(), progress, bundle
-    )
+    job = StudyJob(flags.inputs[0], bundle.groups, method, request, files, Rank(), progress, bundle)
     try:
         return InputError.exit_status if job.run() else 0
     finally:

@@ -84,7 +84,7 @@ class Heads:
                 found[rows] = unit(self._linear(name, mixed))
         sides, kinds, clarity = np.split(logits, np.cumsum([len(SIDES), len(KINDS)]), axis=1)
         points, subjects, wordings = vectors
-        clarity = 0.5 + 0.5 * np.tanh(clarity[:, 0] / 2)
+        clarity = np.asarray(0.5 + 0.5 * np.tanh(clarity[:, 0] / 2))
         return Meanings(points, subjects, wordings, softmax(sides), softmax(kinds), clarity)
 
     def _linear(self, name: str, values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -47,7 +47,7 @@ def audit(
         spread = (rest.sum() ** 2 + evidence * (rest**2).sum()) / (evidence + 1)
         variances[band] = mean * (1 - mean) * spread
     likeliest = unknown @ rates
-    low, high = _interval(unknown @ means, variances.sum(), unknown.sum())
+    low, high = _interval(float(unknown @ means), variances.sum(), unknown.sum())
     added = np.array([likeliest, min(low, likeliest), max(high, likeliest)])
     share, low, high = ((counted + added) / (total or 1)).clip(0, 1).tolist()
     has_coded, has_members = ((is_sampled & each).any() for each in (banded == CODED, is_member))

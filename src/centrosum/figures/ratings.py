@@ -69,11 +69,11 @@ def mapped_ratings(
     """Cells that the map lacks keep their numbers, as where only a scale's ends have words."""
     is_mapped = np.array([folded(text) in given for text in texts])
     numbers = np.where(_is_answer(texts), numbers, np.nan)
-    numbers[is_mapped] = [given[folded(texts[at])] for at in np.flatnonzero(is_mapped)]
+    numbers[is_mapped] = [given[folded(texts[at])] for at in np.flatnonzero(is_mapped).tolist()]
     numbers[_codes(numbers, counts, True, True) & ~is_mapped] = np.nan
     lacking = np.flatnonzero(np.isnan(numbers) & ~is_mapped & _is_answer(texts) & (counts > 0))
     words = ", ".join(
-        f"'{texts[at][:40]}'" for at in sorted(lacking, key=lambda at: -counts[at])[:5]
+        f"'{texts[at][:40]}'" for at in sorted(lacking.tolist(), key=lambda at: -counts[at])[:5]
     )
     share = f"{counts[lacking].sum():,} of {counts.sum():,}"
     told = f"the rating map lacks {words}, so {share} have no rating"

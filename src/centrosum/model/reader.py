@@ -83,7 +83,9 @@ class Reader:
 
     @cached_property
     def _heads(self) -> Heads | None:
-        return Heads(self.fitted.weights) if self.fitted else self.points and self.points.heads
+        if self.fitted:
+            return Heads(self.fitted.weights)
+        return self.points.heads if self.points else None
 
     @cached_property
     def headings(self) -> tuple[list[str], Vectors]:
@@ -154,9 +156,9 @@ class Reader:
     ) -> Reading:
         if self.other is None:
             return reading
-        vectors = (
-            {} if known is None else dict(zip(unit_texts(known, texts), known.vectors, strict=True))
-        )  # type: ignore[arg-type]
+        vectors = {}
+        if known is not None and known.vectors is not None:
+            vectors = dict(zip(unit_texts(known, texts), known.vectors, strict=True))
         said = unit_texts(reading, texts)
         new = [text for text in dict.fromkeys(said) if text not in vectors]
         vectors.update(zip(new, self._in_parts(self.other.encode, new, report), strict=True))

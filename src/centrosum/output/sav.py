@@ -17,7 +17,7 @@ _MOST_BYTES, _NAME_BYTES, _LABEL_BYTES = 32_767, 60, 255
 _RESERVED = frozenset("all and by eq ge gt le lt ne not or to with".split())
 # Not 007, nor an id that is too long for a float.
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(?:\.\d+)?")
-_YES_AND_NO = {0: "No", 1: "Yes"}
+_YES_AND_NO: dict[float | str, str] = {0: "No", 1: "Yes"}
 
 
 def library(path: Path) -> Any:

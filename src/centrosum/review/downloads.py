@@ -42,4 +42,6 @@ def _write(bundle: Bundle, path: Path, title: str) -> None:
         save(summaries, path, title)
         return
     coded, codebook = (path if path.stem == stem else None for stem in ("coded", "codebook"))
-    OutputFiles(path, form, coded, codebook, bundle.with_source).write(bundle.groups, summaries, title)
+    OutputFiles(path, form, coded, codebook, bundle.with_source).write(
+        bundle.groups, summaries, title
+    )

@@ -6,7 +6,7 @@ import socket
 import threading
 import webbrowser
 
-import waitress
+from waitress.server import create_server
 
 from centrosum.errors import InputError
 from centrosum.review.app import create_app
@@ -27,7 +27,7 @@ def serve(studies: Studies, listener: socket.socket, opens_browser: bool) -> Non
     """Until Ctrl-C."""
     guard = Guard(create_app(studies))
     # One request at a time, so that a model is never run by two threads. The others wait.
-    server = waitress.create_server(guard, sockets=[listener], threads=1)
+    server = create_server(guard, sockets=[listener], threads=1)
     logging.getLogger("waitress").setLevel(logging.ERROR)
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{guard.token}/"
     print(address, flush=True)

@@ -165,4 +165,5 @@ def _table(plain: dict[str, Any]) -> Table:
             cells = tuple(known.get(pair, pair[1]) for pair in enumerate(cells))
         record = None if header is None else Record(headers[header][0], cells, headers[header][1])
         documents.append(Document(text, source, row, group, prose, record, pages, turns, shown))
-    return Table(**plain | {"documents": documents})
+    plain["documents"] = documents
+    return Table(**plain)

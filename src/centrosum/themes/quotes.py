@@ -55,9 +55,8 @@ def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeas
 
 def quote_merits(units: Units, rows: Integers, members: Integers) -> Floats:
     """The log-odds that each of `rows` would be a specific statement for `members`."""
-    return units.weights.quote_base + np.dot(
-        units.weights.quote, measure_quotes(units, rows, members)
-    )
+    measures = measure_quotes(units, rows, members)
+    return np.asarray(units.weights.quote_base + np.dot(units.weights.quote, measures))
 
 
 def best_quotes(units: Units, cluster: Cluster) -> tuple[Integers, Floats]:

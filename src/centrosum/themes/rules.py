@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from centrosum.arrays import Flags, Floats, Integers, Vectors, best_first, unit
 from centrosum.encoders.heads import COMPLAINT, PRAISE, REQUEST
@@ -22,7 +23,7 @@ def features(placed: Placed, vectors: Vectors, rows: Integers | slice = slice(No
     """In double precision, so that a score does not depend on which rows are scored with it."""
     sides = placed.meanings.sides[rows]
     complaint = sides[:, COMPLAINT] + sides[:, REQUEST] / 2
-    extras = [
+    extras: list[ArrayLike] = [
         sides[:, PRAISE],
         complaint,
         placed.is_verdict[rows],

@@ -178,7 +178,7 @@ class Units(Placed):
     def name(self, row: int) -> str:
         """The words in it that name its subject, if any do."""
         start, end = self.reading.names[row].tolist()
-        return self.sentences.texts[self.owners[row]][start:end]
+        return self.sentences.texts[int(self.owners[row])][start:end]
 
     def evidence(self, occurrence: int, span: Sequence[int]) -> Evidence:
         """The stretch `span` of a sentence as it is shown, located in one record's own text."""
@@ -198,8 +198,8 @@ def located(shown: str, span: Sequence[int], written: str) -> tuple[int, int]:
         return start, end
     if start == 0 and end == len(shown):
         return 0, len(written)
-    folded = ([letter.lower() for letter in text] for text in (shown, written))
-    blocks = SequenceMatcher(None, *folded, autojunk=len(written) > 1000).get_matching_blocks()
+    left, right = ([letter.lower() for letter in text] for text in (shown, written))
+    blocks = SequenceMatcher(None, left, right, autojunk=len(written) > 1000).get_matching_blocks()
     inside = [
         (max(a, start) - a + b, min(a + n, end) - a + b)
         for a, b, n in blocks

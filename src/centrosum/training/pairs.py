@@ -192,7 +192,7 @@ class Pairs:
         near = self._neighbours[index][self._neighbours[index] != NONE]
         size = int(np.exp(random.uniform(np.log(2.5), np.log(MOST_MEMBERS + 1))))
         if (comments := self._comments[index]) != _MINED:
-            own = target + 1 + random.permutation(comments)
+            own: Integers = target + 1 + random.permutation(comments)
             if not 0 < comments < _MANY_COMMENTS:
                 # A real cluster has its own strays, and too few members would not show its breadth.
                 return own[: max(size, _MANY_COMMENTS + 1)]

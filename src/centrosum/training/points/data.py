@@ -155,8 +155,8 @@ def _marks(sentence: Restated, encoded: "Encoding", owners: Integers) -> Vectors
     marks[1:, 0] = np.diff(owners) > 0
     subjects = [{*content_stems(unit.subject or "")} for unit in sentence.units]
     for piece, word in enumerate(encoded.word_ids[: len(owners)]):
-        if word is not None:
-            start, end = encoded.word_to_chars(word)
+        if word is not None and (span := encoded.word_to_chars(word)):
+            start, end = span
             subject = subjects[owners[piece]]
             marks[piece, 1] = (
                 stem(sentence.text[start:end].lower()) in subject if subject else UNKNOWN

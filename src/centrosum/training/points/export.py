@@ -70,7 +70,7 @@ class _Graph:
         """A few channels are far wider than the rest, so they pass half of that to the weights."""
         weight, (low, high) = self._weights[f"{name}.weight"].T, self._ranges[name]
         narrowing = np.sqrt(abs(weight).max(axis=1) / np.maximum(high, -low).clip(0.05))
-        low, high = min((low * narrowing).min(), 0), (high * narrowing).max()
+        low, high = np.minimum((low * narrowing).min(), 0), (high * narrowing).max()
         step = self.constant(f"{name}.step", (high - low) / 255)
         zero = self.constant(f"{name}.zero", round(-255 * low / (high - low)), np.uint8)
         rows, scales = in_steps((weight / narrowing[:, None]).T, _WEIGHT_STEPS)
@@ -109,7 +109,7 @@ def to_onnx(transformer: Transformer, ranges: Ranges) -> bytes:
     states = graph.norm("norm", "embedded")
     for index in range(len(transformer.layers)):
         states = graph.layer(f"layers.{index}", states)
-    shape = ["sentences", "pieces", WIDTH]
+    shape: list[str | int] = ["sentences", "pieces", WIDTH]
     ends = [
         [helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)] for n in ("embedded", states)
     ]
