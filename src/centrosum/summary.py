@@ -1,6 +1,6 @@
 """What a summarizer returns."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import InitVar, dataclass, field
 from textwrap import shorten
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -309,11 +309,55 @@ class Summary:
         return f"<Summary{name}: {counts}, {shorten(self.text, 80, placeholder='...')!r}>"
 
     def _repr_html_(self) -> str:
-        return notebook.as_html(self)
+        total = f"{self.input_documents:,} records, {self.uncoded_documents:,} in no theme"
+        if self.nothing_answers:
+            total += f", {self.nothing_answers:,} saying “Nothing” included"
+        if self.nps is not None:
+            total += f"; NPS {self.nps:z.0f}"
+        if self.weight_column is not None:
+            total += f"; shares and means weighted by {self.weight_column}"
+        parts: list[str | notebook.Columns] = [f"{self.name}: {total}" if self.name else total]
+        if self.comparison:
+            parts += [change.text for change in self.comparison.all_changes]
+        if subjects := ", ".join(f"{each.label} ({each.documents:,})" for each in self.subjects):
+            parts.append(f"Subjects: {subjects}")
+        parts.append(self._columns(self.sentences))
+        if self.new_themes:
+            parts += ["New themes, among what was left over", self._columns(self.new_themes)]
+        return notebook.as_html([*parts, *(f"Note: {note}" for note in self.notes)])
 
     def to_frame(self, new: bool = False) -> Any:
         """A pandas frame with a row for each theme, or for each of `new_themes`."""
-        return notebook.theme_frame(self, new)
+        themes = self.new_themes if new else self.sentences
+        names = {"question": self.question, "group": self.group}
+        first = {key: [name] * len(themes) for key, name in names.items() if name is not None}
+        return notebook.as_frame({**first, **self._columns(themes)})
+
+    def _columns(self, themes: Sequence[SummarySentence]) -> notebook.Columns:
+        """The released columns come first, since programs may take them by position."""
+
+        def fields(*names: str) -> dict[str, list[object]]:
+            return {name: [getattr(theme, name) for theme in themes] for name in names}
+
+        columns = fields("id", "label", "text", "sentiment", "documents")
+        columns["share"] = [self.share_of(theme) for theme in themes]
+        if self.rating is not None:
+            columns |= fields("rating")
+        for at, each in enumerate(self.comparison.values if self.comparison else ()):
+            shares = (theme.comparison[at].share if theme.comparison else None for theme in themes)
+            columns[f"share {each.value}"] = list(shares)
+        if self.subjects:
+            columns["subject"] = [
+                subject and subject.label for subject in map(self.subject_of, themes)
+            ]
+        if self.rating is not None:
+            columns |= fields("impact")
+        if self.nps is not None:
+            columns |= fields("nps")
+        if any(theme.audit for theme in self.sentences):
+            for name in Audit.__match_args__:
+                columns[f"audit_{name}"] = [t.audit and getattr(t.audit, name) for t in themes]
+        return columns
 
     def coded_frame(self) -> Any:
         """A pandas frame of the input's rows and their themes, on the caller's own index."""
