@@ -6,7 +6,7 @@ Two periods of 1,000 labelled records are drawn from the split's groups. 5% of t
 the second carry one label, and no others do. Each label of 60 records or more takes its turn, up to
 ten, and records are repeated where there are too few. The rise is found if a theme or a subject is
 marked as rising, and most of its records carry the label. With the periods shuffled, nothing
-should be marked.
+should be marked. Two periods of one size have no say in the themes, so those are found only once.
 """
 
 import json
@@ -14,12 +14,15 @@ import logging
 import random
 import sys
 from collections import Counter
-from itertools import cycle, islice
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
-from centrosum import Summarizer, Summary
+import numpy as np
 
-RECORDS, PLANTED, SHUFFLES = 1000, {"2026-Q1": 50, "2026-Q2": 120}, 60
+from centrosum import Study, Summarizer, Summary
+
+RECORDS, PLANTED, SHUFFLES = 1000, {"2026-Q1": 50, "2026-Q2": 120}, 20
 LABELS, SMALLEST_LABEL = 10, 60
 Answer = tuple[str, list[str]]
 Rows = list[dict[str, object]]
@@ -50,6 +53,13 @@ def rises(summary: Summary) -> list[tuple[float, str]]:
     return found
 
 
+def is_marked_by_chance(study: Study, draw: random.Random) -> bool:
+    table, summary = study.records.table, study.summary
+    order = np.array(draw.sample(range(len(table.documents)), len(table.documents)))
+    records = replace(study.records, table=replace(table, strata=table.strata.take(order)))
+    return bool(records.comparison(summary.sentences, summary.subjects, study.coding).all_changes)
+
+
 def main(path: str, split: str = "test", mode: str = "extractive") -> None:
     logging.disable(logging.WARNING)
     lines = Path(path).read_text("utf-8").splitlines()
@@ -61,20 +71,17 @@ def main(path: str, split: str = "test", mode: str = "extractive") -> None:
     samples = [sample(answers, label, draw) for label in labels]
     summarizer = Summarizer(mode)
 
-    found = 0
+    found = alarms = 0
     for label, rows in zip(labels, samples, strict=True):
-        marked = rises(summarizer.summarize(rows, compare_by="period"))
+        study = summarizer.study(rows, compare_by="period")
+        marked = rises(study.summary)
+        alarms += sum(is_marked_by_chance(study, draw) for _ in range(SHUFFLES))
         found += any(share > 0.5 for share, _ in marked)
         told = " ".join(f"{text} ({share:.0%} planted)" for share, text in marked)
         print(f"{label}: {told or 'nothing marked'}", flush=True)
     print(f"The rise was found for {found} of {len(labels)} labels.")
-
-    alarms = 0
-    for rows in islice(cycle(samples), SHUFFLES):
-        periods = draw.sample([row["period"] for row in rows], len(rows))
-        shuffled = [row | {"period": period} for row, period in zip(rows, periods, strict=True)]
-        alarms += bool(summarizer.summarize(shuffled, compare_by="period").comparison.all_changes)
-    print(f"With the periods shuffled, something was marked in {alarms} of {SHUFFLES} runs.")
+    runs = SHUFFLES * len(labels)
+    print(f"With the periods shuffled, something was marked in {alarms} of {runs} runs.")
 
 
 if __name__ == "__main__":

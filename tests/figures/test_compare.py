@@ -51,7 +51,7 @@ def marked(*given, **named):
             {"food/negative": [50, 120], "food/positive": [9, 9]},
             ["1", "2"],
             False,
-            ["Food (complaints) is higher for stars 2, at 12% against 5% for stars 1."],
+            ["Complaints about food are higher for stars 2, at 12% against 5% for stars 1."],
         ),
         (
             {"pool": [100] * 7 + [40]},

@@ -64,7 +64,9 @@ def test_groups_keep_the_input_s_order_and_their_own_ids(run, export):
     filters = ("--where", "stars<=3", "--where", "date>=2026-02")
     groups, rows = run(export, *filters, "--group-by", "platform", *EXTRACTIVE)
     passing = [r for r in read(export) if int(r["stars"]) <= 3 and r["date"] >= "2026-02"]
-    assert [list(row.values())[: -len(OURS)] for row in rows] == [list(row.values()) for row in passing]
+    assert [list(row.values())[: -len(OURS)] for row in rows] == [
+        list(row.values()) for row in passing
+    ]
     assert list(rows[0]) == [*passing[0], *OURS]
     assert f"{len(passing)} of the input's {len(read(export))} records" in groups[0]["notes"][0]
     carried = Counter(

@@ -4,9 +4,9 @@ import csv
 import json
 import re
 from collections import Counter
-from statistics import fmean
 
 import needs
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -18,7 +18,7 @@ with shipped("examples", "app-reviews.csv").open(encoding="utf-8") as stream:
     EXAMPLES = [(r["review"], r["stars"], r["date"]) for r in csv.DictReader(stream)]
 TEXTS = [text for text, _, _ in EXAMPLES if len(text) > 20][::5]
 ROW = st.tuples(
-    st.sampled_from([*TEXTS, "", "No comment"]),
+    st.sampled_from([*TEXTS, "", "No comment", "Nothing"]),
     st.sampled_from(["1", "2", "4", "5", ""]),
     st.sampled_from(["2026-01-05", "2026-03-31", "2026-04-01", "2026-09-30", ""]),
 )
@@ -35,29 +35,39 @@ RISE = [
 class Tally:
     """The coded rows, counted with nothing of the product."""
 
-    def __init__(self, sheet):
+    def __init__(self, sheet, weight):
         self.rows = [row for row in sheet if row["in_base"] == "1"]
         for row in self.rows:
+            row["w"] = int(row[weight]) if weight else 1
             row["ids"] = [int(n) for n in (row["theme_ids"] or "").split(";") if n]
             row["quarter"] = row["date"] and f"2026-Q{(int(row['date'][5:7]) + 2) // 3}"
         self.sizes = Counter(row["quarter"] for row in self.rows if row["quarter"])
         self.quarters = sorted(self.sizes)
         self.ids = sorted({n for row in self.rows for n in row["ids"]})
         self.uncoded = sum(not row["ids"] for row in self.rows)
+        self.uncoded_share = average(self.rows, lambda row: not row["ids"])
 
     def records(self, theme, quarter=None):
         return sum(theme in row["ids"] and quarter in (None, row["quarter"]) for row in self.rows)
 
     def share(self, theme, quarter=None):
-        return self.records(theme, quarter) / self.sizes.get(quarter, len(self.rows))
+        rows = [row for row in self.rows if quarter in (None, row["quarter"])]
+        return average(rows, lambda row: theme in row["ids"])
 
     def rating(self, theme=None):
-        rated = [r for r in self.rows if r["stars"] and (theme is None or theme in r["ids"])]
-        return fmean(int(row["stars"]) for row in rated) if rated else None
+        return stars(row for row in self.rows if theme is None or theme in row["ids"])
 
     def impact(self, theme):
-        others = [int(r["stars"]) for r in self.rows if r["stars"] and theme not in r["ids"]]
-        return self.rating() - fmean(others) if others else None
+        others = stars(row for row in self.rows if theme not in row["ids"])
+        return others and self.rating() - others
+
+
+def average(rows, measure):
+    return np.average([*map(measure, rows)], weights=[row["w"] for row in rows]) if rows else None
+
+
+def stars(rows):
+    return average([row for row in rows if row["stars"]], lambda row: int(row["stars"]))
 
 
 def rounded(share):
@@ -85,14 +95,14 @@ def check_workbook(sheets, tally):
     [totals], count = sheets["Totals"], len(tally.rows)
     names = ("Records", "In no theme", "Share in no theme", "Mean rating", "Not compared")
     assert [totals[name] for name in names] == pytest.approx(
-        [count, tally.uncoded, tally.uncoded / count, tally.rating(), count - tally.sizes.total()]
+        [count, tally.uncoded, tally.uncoded_share, tally.rating(), count - tally.sizes.total()]
     )
 
 
 def check_terminal(shown, tally):
-    count, uncoded = len(tally.rows), tally.uncoded
-    assert shown.startswith(f"{count} records; {uncoded} ({rounded(uncoded / count)}) in no theme")
-    assert shown.splitlines()[0].endswith(f"mean rating {mean(tally.rating())}")
+    totals, uncoded = " ".join(shown.split("\n\n")[0].split()), rounded(tally.uncoded_share)
+    assert totals.startswith(f"{len(tally.rows)} records; {tally.uncoded} ({uncoded}) in no theme")
+    assert f"mean rating {mean(tally.rating())}" in totals.split("; ")
     for impact, n in re.findall(r"^ *(-\d\.\d\d) [^#]*#(\d+)", shown, re.M):
         assert float(impact) == pytest.approx(tally.impact(int(n)), abs=0.0051)
     themes = re.sub(r"\nSubjects\n.*?\n\n", "", shown, flags=re.S)
@@ -137,7 +147,7 @@ def check_plain(lines, tally):
     for n, line in zip(tally.ids, lines[-len(tally.ids) :], strict=True):
         shares = [part for q in tally.quarters for part in (q, rounded(tally.share(n, q)))]
         figures = [str(tally.records(n)), rounded(tally.share(n)), mean(tally.rating(n)), *shares]
-        told = re.sub(r"impact \S+|under .*", "", line[line.rindex(f"({figures[0]} record") :])
+        told = re.sub(r"impact \S+|under .*", "", line[line.index(f"({figures[0]} record") :])
         assert re.findall(r"\d[\d.Q%-]*", told) == list(filter(None, figures))
 
 
@@ -162,16 +172,18 @@ def check_page(page, tally):
         return {int(texts(each, ".//*[@class='id']")[0][1:]): each for each in tagged}
 
     count, quarters = len(tally.rows), tally.quarters
-    totals = [str(count), mean(tally.rating()), str(len(tally.ids)), rounded(tally.uncoded / count)]
+    totals = [str(count), mean(tally.rating()), str(len(tally.ids)), rounded(tally.uncoded_share)]
     assert texts(page, "//ul[@class='totals']/li[not(contains(., 'Nothing'))]/b") == totals
     assert texts(page, "//thead//small") == [f"n={tally.sizes[quarter]}" for quarter in quarters]
     themes, rows = by_id("//div[@class='branch']//li"), by_id("//tr")
     assert sorted(themes) == sorted(rows) == tally.ids
-    largest = max(map(int, texts(page, "//div[@class='branch']//*[@class='records']")))
+    subjects = {n for row in tally.rows for n in row["subject_ids"].split(";") if n}
+    on = (average(tally.rows, lambda r, n=n: n in r["subject_ids"].split(";")) for n in subjects)
+    largest = max(*on, *map(tally.share, tally.ids), 0)
     for n, theme in themes.items():
         figures = [rounded(tally.share(n)), str(tally.records(n)), mean(tally.rating(n)) or "–"]
         assert texts(theme, ".//*[@class='figures']") == [" ".join(figures)]
-        length = 100 * tally.records(n) / largest
+        length = 100 * tally.share(n) / largest
         assert float(theme.xpath(".//rect/@width")[0][:-1]) == pytest.approx(length, abs=0.051)
         cells = [f"{rounded(tally.share(n, q))} {tally.records(n, q)}" for q in quarters]
         assert [cell.lstrip("▲▼") for cell in texts(rows[n], "td")] == cells
@@ -195,13 +207,16 @@ def summarizer(minilm):
 
 
 @settings(max_examples=15)
-@given(ROWS, st.sampled_from([None, "stars!=2"]))
-@example(RISE, None)
+@given(ROWS, st.sampled_from([None, "stars!=2"]), st.sampled_from([None, "weight"]))
+@example(RISE, None, None)
+@example(RISE, None, "weight")
 def test_every_figure_follows_from_the_coded_rows(
-    summarizer, at_terminal, tmp_path_factory, rows, where
+    summarizer, at_terminal, tmp_path_factory, rows, where, weight
 ):
-    table = [dict(zip(("review", "stars", "date"), row, strict=True)) for row in rows]
+    names = ("review", "stars", "date", "weight")
+    table = [dict(zip(names, (*row, 1 + at % 3), strict=True)) for at, row in enumerate(rows)]
     asked = {"rating_column": "stars", "compare_by": "date:quarter", "where": where}
+    asked["weight_column"] = weight
     summary = summarizer.summarize(table, text_column="review", with_map=True, **asked)
     folder, html = tmp_path_factory.mktemp("figures"), needs.module("lxml.html").fromstring
 
@@ -223,7 +238,7 @@ def test_every_figure_follows_from_the_coded_rows(
     assert summary.coded_frame().fillna("").astype(str).to_dict("records") == coded
     assert "Changes" in sheets or rows is not RISE
 
-    tally = Tally(coded)
+    tally = Tally(coded, weight)
     check_json(json.loads(saved("a.jsonl").read_bytes()), tally)
     check_workbook(sheets, tally)
     check_terminal(at_terminal([summary]), tally)

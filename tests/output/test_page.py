@@ -137,11 +137,12 @@ def test_two_questions_stand_side_by_side_in_each_group(show):
 
 def test_weighted_and_audited_shares_come_with_their_bases(show):
     summary = replace(reviews(), comparison=None, points=(), uncoded_share=0.3)
-    theme = replace(summary.sentences[1], share=0.1, audit=Audit(0.15, 0.125, 0.25, 100))
+    theme = replace(summary.sentences[1], share=0.1, audit=Audit(0.15, 0.125, 0.25, 100, 0.9, 0.6))
     weighted = {"weight_column": "wt", "effective_documents": 143.6, "sentences": (theme,)}
     page = show([replace(summary, **weighted)])
     assert texts(page, ".leading li") == [
-        "The lid is loose. 40 10% Audited: 15% (12% to 25%), from 100 checked"
+        "The lid is loose. 40 10% "
+        "Audited: 15% (12% to 25%), from 100 checked; precision 90%, recall 60%"
     ]
     assert texts(page, ".totals b")[-1] == "30%"
     assert "Unweighted base: 200 records; effective base: 144." in texts(page, ".weighted")[0]

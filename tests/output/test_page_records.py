@@ -119,6 +119,7 @@ def test_a_row_is_numbered_as_its_spreadsheet_numbers_it(show, tmp_path, suffix,
 
 def test_the_records_of_a_subject_and_of_no_theme_open(show, tmp_path):
     page = show([coded_by_hand(table_file(tmp_path))])
+    assert page.locator(".subject small").inner_text() == "with 1 in none of its themes"
     page.get_by_role("button", name="lids").click()
     assert listed(page) == ["row 2", "row 5", "row 6"] and listed(page, "mark") == [LOOSE] * 2
     page.keyboard.press("Escape")
@@ -187,6 +188,15 @@ def test_the_dates_the_base_and_the_filter_are_stated(show, tmp_path):
     assert page.locator(".dates").inner_text() == "31 Jan 2026 to 1 Apr 2026"
     assert page.locator(".totals li").first.inner_text() == "3\nrecords with text, of 4 rows"
     assert "4 of the input's 5 records have stars" in page.locator(".overview").inner_text()
+
+
+def test_a_report_from_a_study_states_both_its_filters(summarize, visit, tmp_path):
+    study, report = tmp_path / "a.study", tmp_path / "a.html"
+    flags = ("--text-column", "review", "--mode", "extractive", "--save-study", study)
+    assert summarize(table_file(tmp_path), "--where", "stars>=2", *flags).status == 0
+    assert summarize(study, "--where", "shop=South", "--output", report).status == 0
+    top = visit(report).locator(".overview").inner_text()
+    assert "rows with stars>=2" in top and "2 of the input's 4 records have shop=South" in top
 
 
 def test_dates_that_could_be_read_two_ways_are_shown_as_typed(show, tmp_path):

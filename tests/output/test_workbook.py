@@ -24,7 +24,9 @@ TEXTS = [
 
 
 def coded(*cells):
-    return CodedRows(("=cell", *THEME_COLUMNS), ((cell, "1;4", "=label", "", "2", "", 1) for cell in cells))
+    return CodedRows(
+        ("=cell", *THEME_COLUMNS), ((cell, "1;4", "=label", "", "2", "", 1) for cell in cells)
+    )
 
 
 def opened(path):

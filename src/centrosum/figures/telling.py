@@ -14,7 +14,8 @@ from centrosum.summary import (
     SummarySubject,
 )
 
-_SIDES = {"positive": "praise", "negative": "complaints"}
+_SIDES = {"positive": "Praise for", "negative": "Complaints about"}
+_VERDICTS = {"positive": "General praise", "negative": "General complaints"}
 _MEASURES = {"rating": "The mean rating", "nps": "The Net Promoter Score"}
 
 
@@ -49,7 +50,7 @@ class Difference(NamedTuple):
 
 def changes(
     compared: Comparison,
-    counted: Sequence[SummarySentence] | Sequence[SummarySubject],
+    counted: Sequence[SummarySentence | SummarySubject],
     differences: Sequence[Sequence[Difference]],
 ) -> tuple[Change, ...]:
     """Largest first."""
@@ -58,11 +59,14 @@ def changes(
         for each in marked:
             gap = abs(each.figure - each.baseline)
             shown = f"{{:.{0 if gap >= 0.02 else 1 if gap >= 0.002 else 2}%}}".format
-            text = f"{name} {_told(each, compared, shown, one.comparison[-1].share)}."
+            is_plural = isinstance(one, SummarySubject) or one.sentiment == "negative"
+            text = f"{name} {_told(each, compared, shown, one.comparison[-1].share, is_plural)}."
             figures = each.figure, each.baseline, each.chance, each.contrast.pooled
             news = _news(each, one.sentiment == "positive") if one.sentiment in _SIDES else None
-            place = _place(each, compared)
-            found.append(Change(text, one.id, *place, *figures, news, _is_latest(each, compared)))
+            value, against = _place(each, compared)
+            found.append(
+                Change(text, one.id, value, against, *figures, news, _is_latest(each, compared))
+            )
     return tuple(sorted(found, key=lambda change: -abs(change.share - change.baseline)))
 
 
@@ -81,7 +85,8 @@ def rating_changes(
             figures = each.figure, each.baseline, each.chance, each.contrast.pooled
             marks = _news(each, True), _is_latest(each, compared)
             text = f"{_MEASURES[measure]} {told}."
-            found.append(RatingChange(text, measure, *_place(each, compared), *figures, *marks))
+            value, against = _place(each, compared)
+            found.append(RatingChange(text, measure, value, against, *figures, *marks))
     return tuple(found)
 
 
@@ -102,24 +107,29 @@ def _place(difference: Difference, compared: Comparison) -> tuple[str, str | Non
     return value, None if against is None else compared.values[against].value
 
 
-def _names(counted: Sequence[SummarySentence] | Sequence[SummarySubject]) -> list[str]:
-    """Their labels, told apart by side or else by id where two are the same."""
-    labels = Counter(each.label for each in counted)
-    sided = Counter((each.label, each.sentiment) for each in counted)
-    names = []
-    for each in counted:
-        name = each.label[:1].upper() + each.label[1:]
-        if isinstance(each, SummarySubject):
-            name += " (all mentions)"
-        elif labels[each.label] > 1 or each.label == "overall":
-            side = sided[each.label, each.sentiment] == 1 and _SIDES.get(each.sentiment)
-            name += f" ({side or f'theme {each.id}'})"
-        names.append(name)
-    return names
+def _names(counted: Sequence[SummarySentence | SummarySubject]) -> list[str]:
+    """Told apart by id where two are the same."""
+    names = [*map(_name, counted)]
+    uses = Counter(names)
+    return [n + f" (#{each.id})" * (uses[n] > 1) for n, each in zip(names, counted, strict=True)]
+
+
+def _name(counted: SummarySentence | SummarySubject) -> str:
+    """With its side, since "Speed rose" would read as good news."""
+    if isinstance(counted, SummarySubject):
+        return f"Mentions of {counted.label}"
+    if counted.sentiment not in _SIDES:
+        return counted.label[:1].upper() + counted.label[1:]
+    side = counted.sentiment
+    return _VERDICTS[side] if counted.verdict else f"{_SIDES[side]} {counted.label}"
 
 
 def _told(
-    difference: Difference, compared: Comparison, shown: Callable[[float], str], last: float | None
+    difference: Difference,
+    compared: Comparison,
+    shown: Callable[[float], str],
+    last: float | None,
+    is_plural: bool = False,
 ) -> str:
     """`last` is the figure of the last value, so that an old change is not taken for today's."""
 
@@ -130,10 +140,10 @@ def _told(
 
     at, other, pooled = difference.contrast
     now, then, value = shown(difference.figure), shown(difference.baseline), named(at)
-    against = "the rest" if other is None else named(other)
+    against, be = "the rest" if other is None else named(other), "are" if is_plural else "is"
     if not compared.periods:
         side = "higher" if difference.is_higher else "lower"
-        return f"is {side} for {value}, at {now} against {then} for {against}"
+        return f"{be} {side} for {value}, at {now} against {then} for {against}"
     verb, latest = "rose" if difference.is_higher else "fell", compared.values[-1]
     if len(compared.values) == 2:
         return f"{verb} from {then} to {now}"
@@ -143,4 +153,4 @@ def _told(
         told = f"{verb} from {then} in {against} to {now} in {value}"
     if value == latest.value or last is None:
         return told + " (a partial period)" * (latest.partial and value == latest.value)
-    return f"{told}, and is {shown(last)} in {latest.value}{' so far' * latest.partial}"
+    return f"{told}, and {be} {shown(last)} in {latest.value}{' so far' * latest.partial}"

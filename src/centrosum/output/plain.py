@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from centrosum.output.inert import inert
-from centrosum.output.wording import Compared, Findings, count, percent
+from centrosum.output.wording import Compared, Counted, Findings, count, percent
 from centrosum.summary import Audit, Summary, SummarySentence
 
 
@@ -24,8 +24,11 @@ def write(summaries: Iterable[Summary], stream: TextIO) -> None:
 
 def _overall(summary: Summary) -> Iterator[str]:
     findings, compared = Findings(summary), summary.comparison
-    if summary.nps is not None or summary.weight_column is not None:
-        yield f"{count(summary.input_documents, findings.noun)}; {'; '.join(findings.overall)}."
+    is_nothing_told = summary.nothing_answers and _wants_figures(summary)
+    if summary.nps is not None or summary.weight_column is not None or is_nothing_told:
+        base = count(summary.input_documents, findings.noun)
+        base += f", {findings.unanswered} included" * bool(findings.unanswered)
+        yield f"{'; '.join([base, *findings.overall])}."
     if compared is None:
         return
     for measure, title, form in (("rating", "Mean rating", ".1f"), ("nps", "NPS", "z.0f")):
@@ -36,21 +39,31 @@ def _overall(summary: Summary) -> Iterator[str]:
         yield Compared(compared).dates
 
 
+def _wants_figures(summary: Summary) -> bool:
+    """Whoever asks for ratings, weights, a comparison or an audit does, in a file too."""
+    audits = (theme.audit for theme in summary.sentences)
+    asked = (summary.rating, summary.comparison, summary.weight_column, *audits)
+    return any(each is not None for each in asked)
+
+
 def _line(summary: Summary, theme: SummarySentence) -> str:
-    """Whoever asks for ratings, weights, a comparison or an audit wants figures, in a file too."""
-    asked = (summary.rating, summary.comparison, summary.weight_column, theme.audit)
-    if all(each is None for each in asked):
+    if not _wants_figures(summary):
         return theme.text
-    records = "about " * summary.support_estimated + count(theme.documents, Findings(summary).noun)
+    subject = summary.subject_of(theme)
     figures = [
-        f"{records}, {percent(summary.share_of(theme))}",
+        _size(summary, theme),
         _audited(theme.audit) if theme.audit else "",
         "" if theme.rating is None else f"rated {theme.rating:.1f}",
         "" if theme.impact is None else f"impact {theme.impact:+z.2f}",
         ", ".join(f"{part.value}: {percent(part.share)}" for part in theme.comparison),
-        f"under {subject.label}" if (subject := summary.subject_of(theme)) else "",
+        f"under {subject.label}: {_size(summary, subject)}" if subject else "",
     ]
     return f"{theme.text} ({'; '.join(filter(None, figures))})"
+
+
+def _size(summary: Summary, counted: Counted) -> str:
+    records = count(counted.documents, Findings(summary).noun)
+    return f"{'about ' * summary.support_estimated}{records}, {percent(summary.share_of(counted))}"
 
 
 def _audited(audit: Audit) -> str:

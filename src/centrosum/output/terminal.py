@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from centrosum.output.inert import inert
-from centrosum.output.wording import Compared, Findings, arrow, count, name, percent
-from centrosum.summary import Change, RatingChange, Summary, SummarySentence, SummarySubject
+from centrosum.output.wording import Compared, Counted, Findings, arrow, count, name, percent
+from centrosum.summary import Change, RatingChange, Summary, SummarySentence
 
 _BAR_CELLS = 10
 _WIDEST, _NAME_WIDTH, _VALUE_WIDTH = 110, 24, 11
@@ -110,9 +110,7 @@ class _Screen:
             [(t, self._bar(t), Text.assemble(inert(t.text), (tag, "dim"))) for t, tag in pairs]
         )
 
-    def _counted(
-        self, lines: Sequence[tuple[SummarySentence | SummarySubject, Text, Text]]
-    ) -> Table:
+    def _counted(self, lines: Sequence[tuple[Counted, Text, Text]]) -> Table:
         """The widths come from the whole group, so that its sections line up."""
         summary, findings = self._summary, self._findings
         widths = [4, len(f"{self._about}{summary.input_documents:,}"), _BAR_CELLS]
@@ -173,18 +171,24 @@ class _Screen:
                 means = ((values[at].value, getattr(values[at], measure)) for at in places)
                 shown = ("" if m is None else f"{marks.get(v, '')} {m:{form}}" for v, m in means)
                 table.add_row(title, *map(self._sign, shown))
-        for section in (sections := self._findings.sections):
+        sections: list[tuple[str, Sequence[Counted]]]
+        sections = [("Subjects", self._summary.subjects), *self._findings.sections]
+        sections = [(heading, some) for heading, some in sections if some]
+        for heading, some in sections:
             if len(sections) > 1:
-                table.add_row(section.heading, style="dim")
-            for theme in section.themes:
-                cells = []
-                for part in (theme.comparison[at] for at in places):
-                    mark = self._sign(compared.mark(theme, part.value))
-                    cells.append(Text(f"{mark} {percent(part.share)}", "bold" if mark else ""))
-                table.add_row(Text(_tag(theme), _COLOURS.get(theme.sentiment, "")), *cells)
+                table.add_row(heading, style="dim")
+            for counted in some:
+                table.add_row(*self._shares(counted, compared, places))
         yield from (_heading(f"Themes by {compared.comparison.column}"), table)
         if left_out := compared.left_out(most):
             yield Text(f"  {left_out}", "dim")
+
+    def _shares(self, counted: Counted, compared: Compared, places: range) -> Iterator[Text]:
+        named = _tag(counted) if isinstance(counted, SummarySentence) else inert(counted.label)
+        yield Text(named, _COLOURS.get(counted.sentiment, ""))
+        for part in (counted.comparison[at] for at in places):
+            mark = self._sign(compared.mark(counted, part.value))
+            yield Text(f"{mark} {percent(part.share)}", "bold" if mark else "")
 
     def _bar(self, theme: SummarySentence, leftwards: bool = False) -> Text:
         colour = _COLOURS.get(theme.sentiment, "cyan")

@@ -18,6 +18,7 @@ from centrosum.summary import (
 Counted = SummarySentence | SummarySubject
 
 _CHANGES_TOLD = 5
+_LEAST_COST = 0.01
 _SIDES = {"negative": "Complaints", "positive": "Praise"}
 
 
@@ -106,8 +107,9 @@ class Findings:
     @property
     def drags(self) -> list[SummarySentence]:
         """The themes that cost the most rating. A bare verdict only repeats the rating."""
-        themes = [t for t in self.summary.sentences if (t.impact or 0) <= -0.005 and not t.verdict]
-        return sorted(themes, key=lambda theme: theme.impact or 0)
+        themes = (t for t in self.summary.sentences if not t.verdict and t.sentiment != "positive")
+        costly = (theme for theme in themes if (theme.impact or 0) <= -_LEAST_COST)
+        return sorted(costly, key=lambda theme: theme.impact or 0)
 
     @property
     def overall(self) -> list[str]:
@@ -192,9 +194,10 @@ class Compared:
             said.append(f"In {last}, nothing changed by more than chance would explain.")
         return " ".join(said)
 
-    def mark(self, theme: SummarySentence, value: str) -> str:
-        change = self.comparison.change(theme.id, value)
-        return "" if change is None else arrow(change)
+    def mark(self, counted: Counted, value: str) -> str:
+        is_theme = isinstance(counted, SummarySentence)
+        changes = self.comparison.changes if is_theme else self.comparison.subject_changes
+        return next((arrow(c) for c in changes if (c.id, c.value) == (counted.id, value)), "")
 
     def shown(self, most: int) -> range:
         """The places of the latest periods or the first values, where not all of them fit."""

@@ -92,6 +92,7 @@ def _theme(group: Summary, theme: SummarySentence) -> _Row:
         _SUBJECT: subject.label if (subject := group.subject_of(theme)) else None,
         _IMPACT: theme.impact,
         _NPS: theme.nps,
+        Column("Bare verdict", 14): "yes" if theme.verdict else None,
         **{column: theme.audit and getattr(theme.audit, name) for name, column in _AUDIT.items()},
     }
 

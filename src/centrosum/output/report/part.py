@@ -108,6 +108,13 @@ class Part:
         codes = self.coded.codes if self.coded else Codes()
         return len(np.setdiff1d(codes.subject_records, codes.records))
 
+    def only_on(self, subject: SummarySubject) -> int:
+        """Its records that are in none of its themes."""
+        codes, themes = self.coded.codes if self.coded else Codes(), self.summary.sentences
+        under = [at for at, theme in enumerate(themes) if theme.subject == subject.id]
+        on = codes.subject_records[codes.subjects == self.summary.subjects.index(subject)]
+        return len(np.setdiff1d(on, codes.records[np.isin(codes.themes, under)]))
+
     @property
     def textless(self) -> int:
         """The table's rows that are not among its records."""
@@ -123,5 +130,5 @@ class Part:
         if self.coded is None or not self.summary.sentences:
             return notes
         table = self.coded.table
-        of_filter = table.notes[:1] if table.asked.conditions else ()
-        return [note for note in notes if note in (*of_filter, *table.warnings) or "query" in note]
+        narrowing = [*map(str, table.asked.conditions), "the query '"]
+        return [n for n in notes if n in table.warnings or any(each in n for each in narrowing)]

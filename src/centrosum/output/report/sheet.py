@@ -9,13 +9,12 @@ from typing import NamedTuple
 from centrosum.figures.dates import Days
 from centrosum.output.report.dated import spelled
 from centrosum.output.report.part import Part
-from centrosum.output.wording import Counted
+from centrosum.output.wording import Counted, Findings
 from centrosum.summary import Change, RatingChange, Summary, SummarySentence
 
 LEADING = 5
 _SIDES = {"negative": "Main complaints", "positive": "Main praise"}
 _ONE_SIDED = 0.7
-_LEAST_COST = 0.005
 
 
 class Column(NamedTuple):
@@ -62,11 +61,12 @@ class Sheet:
             found = [Column(_heading(part), part, part.specific) for part in parts]
         else:
             found = [column for part in parts for column in _by_side(part)]
-        return [
-            each._replace(themes=each.themes[:LEADING])
+        # A filter or a codebook may leave a theme without records.
+        found = [
+            each._replace(themes=[theme for theme in each.themes[:LEADING] if theme.documents])
             for each in found
-            if each.themes or each.verdicts
         ]
+        return [each for each in found if each.themes or each.verdicts]
 
     @cached_property
     def scale(self) -> float:
@@ -76,12 +76,7 @@ class Sheet:
 
     @cached_property
     def costs(self) -> list[tuple[Part, SummarySentence]]:
-        costly = (
-            (part, theme)
-            for part in self.parts
-            for theme in part.by_impact
-            if (theme.impact or 0) <= -_LEAST_COST and theme.sentiment != "positive"
-        )
+        costly = ((part, theme) for part in self.parts for theme in Findings(part.summary).drags)
         return sorted(costly, key=lambda pair: pair[1].impact or 0)[:LEADING]
 
     @cached_property
@@ -178,4 +173,4 @@ def _rank(story: Story) -> tuple[float, ...]:
     if isinstance(change, RatingChange):
         return age, 0, change.measure != "nps", -abs(change.mean - change.baseline)
     is_verdict = isinstance(story.about, SummarySentence) and story.about.verdict
-    return age, 1, is_verdict, -abs(change.share - change.baseline)
+    return age, 1, is_verdict, not change.latest, -abs(change.share - change.baseline)
