@@ -9,6 +9,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from centrosum.corpora import load_benchmark
+from centrosum.encoders.points import PointEncoder
 from centrosum.research.evaluation import markdown, peers
 from centrosum.research.evaluation.experiment import load_experiment
 from centrosum.research.evaluation.store import Store
@@ -57,7 +58,7 @@ def test_a_grid_trains_tunes_reports_and_then_repeats_nothing(
     picked = json.loads(Path("results/tiny/test/things/picked.json").read_text())
     best = max(picked["sweep"], key=lambda point: point["rouge_1"])
     assert picked["system"]["clusters"] == best["value"]
-    flags = ("--mode", "extractive", "--clusters", best["value"], "--format", "json")
+    flags = ("--mode=extractive", "--encoder=minilm", "--clusters", best["value"], "--format=json")
     alone = json.loads(command("evaluate", "--corpus", benchmark, "--split", "validation", *flags))
     assert best["rouge_1"] == alone["scores"]["rouge-1"]["f"]
     assert [topic["id"] for topic in picked["topics"]] == ["chair", "phone"]
@@ -120,16 +121,31 @@ def test_one_system_runs_afresh_while_the_others_keep_their_rows(command, asked,
     assert [line for line in timed.splitlines() if line not in again] == ["| first | 6 | 0.00 |"]
 
 
-def test_the_first_release_s_default_mode_is_not_taken_for_this_one(command, benchmark, minilm):
-    Path("modes.yaml").write_text(
-        "corpora: {things.jsonl: {words: 12}}\nsystems: {mode: extractive}\ntables: {topic: chair}"
-    )
-    # As that release named it, under a version that an editable install has not yet outgrown.
-    old = {"centrosum": version("centrosum"), "mode": "extractive", "words": 12}
+def write_grid(name, systems):
+    grid = {"corpora": {"things.jsonl": {"words": 12}}, "tables": {"topic": "chair"}}
+    Path(name).write_text(json.dumps(grid | {"systems": systems}))
+    return name
+
+
+@pytest.mark.parametrize("options", [{}, {"selector": "near"}], ids=["themes", "a selector"])
+def test_what_an_earlier_default_model_wrote_is_not_reused(command, benchmark, options):
+    system = {"mode": "extractive"} | options
+    # As earlier releases named it, under a version that an editable install has not yet outgrown.
+    old = {"centrosum": version("centrosum"), "words": 12} | system
     stale = Store(Path("results/modes/summaries"), old)
     stale.fill(load_benchmark(benchmark), lambda topic: [("Stale.", "extracted")])
-    printed = command("evaluate", "--config", "modes.yaml")
-    assert "| extractive |" in printed and "Stale" not in printed
+    printed = command("evaluate", "--config", write_grid("modes.yaml", system | {"name": "ours"}))
+    assert "| ours |" in printed and "Stale" not in printed
+
+
+def test_a_named_point_encoder_keeps_its_heads(command, benchmark, monkeypatch):
+    given, load = [], System.load
+    monkeypatch.setattr(
+        System, "load", lambda s, encoder: given.append(encoder) or load(s, encoder)
+    )
+    system = {"name": "ours", "mode": "extractive", "encoder": "points"}
+    assert "| ours |" in command("evaluate", "--config", write_grid("named.yaml", system))
+    assert given == [None]
 
 
 def test_a_new_version_runs_every_system_again(command, asked, monkeypatch):
@@ -139,11 +155,10 @@ def test_a_new_version_runs_every_system_again(command, asked, monkeypatch):
     assert asked == ["chair", "phone"] * 2
 
 
-def test_timing_encodes_afresh(command, benchmark, minilm, monkeypatch):
-    Path("near.yaml").write_text("corpora: {things.jsonl: {words: 12}}\nsystems: {selector: near}")
-    command("evaluate", "--config", "near.yaml")
-    encoded, encode = [], type(minilm).encode
-    monkeypatch.setattr(type(minilm), "encode", lambda s, t: encoded.extend(t) or encode(s, t))
+def test_timing_encodes_afresh(command, benchmark, monkeypatch):
+    command("evaluate", "--config", write_grid("near.yaml", {"selector": "near"}))
+    encoded, cut = [], PointEncoder.cut
+    monkeypatch.setattr(PointEncoder, "cut", lambda s, t: encoded.extend(t) or cut(s, t))
     command("evaluate", "--config", "near.yaml", "--time")
     assert {"The chair supports my back well.", "The screen feels cheap."} <= set(encoded)
 

@@ -56,11 +56,20 @@ def test_major_labels_are_the_ten_largest_of_three_percent():
     assert set(major_labels(twelve)) == set("cdefghijkl")
 
 
-def test_only_twenty_themes_count_and_none_score_nothing():
+def test_only_twenty_themes_and_ten_subjects_count_and_none_score_nothing():
     labels = labels_of("a", "")
-    assert score_themes(labels, [{1}] * 20 + [{0}]) == (0, 0, 20)
-    assert score_themes(labels, [{1}] * 19 + [{0}]) == (1, 1 / 20, 20)
-    assert score_themes(labels, []) == (0, 0, 0)
+    assert score_themes(labels, [{1}] * 20 + [{0}]) == (0, 0, 20, 0)
+    assert score_themes(labels, [{1}] * 19 + [{0}]) == (1, 1 / 20, 20, 1)
+    assert score_themes(labels, [], [{1}] * 10 + [{0}]).f1 == 0
+    assert score_themes(labels, [], [{1}] * 9 + [{0}]).f1 == 1
+    assert score_themes(labels, []) == (0, 0, 0, 0)
+
+
+def test_a_label_may_match_a_subject_but_purity_is_of_themes_alone():
+    score = score_themes(labels_of(*"aaaabb"), [{0, 1}, {2, 3}, {4, 5}], [{0, 1, 2, 3, 4}])
+    assert score.f1 == pytest.approx((8 / 9 + 1) / 2)
+    assert score.themes_f1 == pytest.approx((4 / 6 + 1) / 2)
+    assert (score.purity, score.themes) == (1, 3)
 
 
 def test_our_score_is_that_of_the_coded_rows(command, minilm):
@@ -72,20 +81,21 @@ def test_our_score_is_that_of_the_coded_rows(command, minilm):
         cells = [(t, "; ".join(n).upper() if isinstance(n, list) else n) for t, n in rows]
         csv.writer(file).writerows([("n", "text", "code"), *((n, *c) for n, c in enumerate(cells))])
     command("summarize", "rows.csv", "--coded", "coded.csv")
-    themes = {}
+    levels = {"theme_ids": {}, "subject_ids": {}}
     with Path("coded.csv").open(encoding="utf-8-sig") as file:
         for row in csv.DictReader(file):
-            for theme in filter(None, row["theme_ids"].split(";")):
-                themes.setdefault(theme, set()).add(int(row["n"]))
+            for column, found in levels.items():
+                for code in filter(None, row[column].split(";")):
+                    found.setdefault(code, set()).add(int(row["n"]))
     labels = [set(name) if isinstance(name, list) else {name} - {None} for _, name in rows]
-    expected = score_themes(labels, list(themes.values()))
+    expected = score_themes(labels, *(list(found.values()) for found in levels.values()))
     assert expected.f1 > 0.8
 
     table = json.loads(
         command("evaluate", "--corpus", "rows.csv", "--label-column", "code", *flags)
     )
     for ours in (record["scores"]["centrosum"], table["scores"]["centrosum"]):
-        assert (ours["f1"], ours["purity"], ours["themes"]) == pytest.approx(expected)
+        assert {name: ours[name] for name in expected._fields} == pytest.approx(expected._asdict())
 
 
 @pytest.mark.parametrize(
@@ -112,21 +122,28 @@ def test_files_count_alike_however_many_groups_they_have(command, minilm):
     write("sets/three.jsonl", right, halved, halved)
     command("evaluate", "--corpus", "sets", "--only", "kmeans", "--per-topic", "--output", "t.md")
     assert Path("t.md").read_text("utf-8").splitlines()[2:9] == [
-        "| one | 100.0 / 100.0 (2) |",
-        "| … 0 | 100.0 / 100.0 (2) |",
-        "| three | 66.7 / 66.7 (2) |",
-        "| … 0 | 100.0 / 100.0 (2) |",
-        "| … 1 | 50.0 / 50.0 (2) |",
-        "| … 2 | 50.0 / 50.0 (2) |",
-        "| Mean of files | 83.3 / 83.3 (2) |",
+        "| one | 100.0 / 100.0 (100.0; 2) |",
+        "| … 0 | 100.0 / 100.0 (100.0; 2) |",
+        "| three | 66.7 / 66.7 (66.7; 2) |",
+        "| … 0 | 100.0 / 100.0 (100.0; 2) |",
+        "| … 1 | 50.0 / 50.0 (50.0; 2) |",
+        "| … 2 | 50.0 / 50.0 (50.0; 2) |",
+        "| Mean of files | 83.3 / 83.3 (83.3; 2) |",
     ]
+
+
+def test_k_means_puts_each_of_its_themes_under_one_subject(minilm):
+    themes, subjects = peer_themes("kmeans", 0, ["", *(text for text, _ in ROWS)])
+    assert (len(themes), len(subjects)) == (20, 10)
+    assert sorted(row for theme in themes for row in theme) == list(range(1, len(ROWS) + 1))
+    assert all(sum(theme <= subject for subject in subjects) == 1 for theme in themes)
 
 
 def test_without_bertopic_the_others_are_scored_and_a_line_says_so(command, minilm, monkeypatch):
     monkeypatch.setitem(sys.modules, "bertopic", None)
     flags = ("evaluate", "--corpus", write("labelled.jsonl", ROWS), "--mode", "extractive")
     header = command(*flags).splitlines()[0]
-    assert "| centrosum | k-means, 12 clusters" in header and "BERTopic" not in header
+    assert "| centrosum | k-means, 20 under 10" in header and "BERTopic" not in header
     assert "BERTopic is left out: it needs the 'peers' extra" in command.warned
     assert "needs the 'peers' extra" in command(*flags, "--only", "bertopic", status=2)
 
@@ -135,10 +152,10 @@ def test_bertopic_repeats_itself_and_survives_a_tiny_group(minilm, monkeypatch, 
     pytest.importorskip("bertopic", reason="BERTopic is in the peers extra, and not in dev")
     monkeypatch.setenv("CENTROSUM_NO_CACHE", "1")
     texts = [text for text, _ in ROWS]
-    themes = peer_themes("bertopic", 0, texts)
-    assert score_themes([{name} for _, name in ROWS], themes).purity > 0.6  # Chance: 0.4.
-    assert peer_themes("bertopic", 0, texts) == themes
-    assert peer_themes("bertopic", 0, texts[:3]) == []
+    levels = peer_themes("bertopic", 0, texts)
+    assert score_themes([{name} for _, name in ROWS], *levels).purity > 0.6  # Chance: 0.4.
+    assert peer_themes("bertopic", 0, texts) == levels
+    assert peer_themes("bertopic", 0, texts[:3]) == ([], [])
     assert "BERTopic failed on 3 documents" in caplog.text
 
 

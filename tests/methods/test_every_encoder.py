@@ -79,8 +79,8 @@ def test_every_selector_on_every_stand_in(stand_in, reviews):
     check_every_selector(load_encoder(stand_in), reviews)
 
 
-@pytest.mark.parametrize("name", ["minilm", "minilm-int8"])
-def test_every_selector_on_minilm(name, minilm, reviews):
+@pytest.mark.parametrize("name", ["points", "minilm", "minilm-int8"])
+def test_every_selector_on_the_transformers(name, minilm, reviews):
     check_every_selector(load_encoder(name), reviews)
 
 
@@ -92,8 +92,8 @@ def test_a_decoder_trains_on_every_stand_in_and_works_elsewhere(stand_in, tmp_pa
     assert not list((tmp_path / "another machine").glob("encoders/*"))
 
 
-@pytest.mark.parametrize("name", ["minilm", "minilm-int8"])
-def test_a_decoder_trains_on_minilm(name, minilm, toy, tmp_path):
+@pytest.mark.parametrize("name", ["points", "minilm", "minilm-int8"])
+def test_a_decoder_trains_on_the_transformers(name, minilm, toy, tmp_path):
     check_decodes(train_tiny_decoder(name, SENTENCES, tmp_path), SENTENCES)
 
 

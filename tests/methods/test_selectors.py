@@ -15,14 +15,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from centrosum.arrays import unit
 from centrosum.errors import InputError
-from centrosum.selection import (
-    CLUSTERERS,
-    SELECTORS,
-    brute_force,
-    lexrank,
-    load_clusterer,
-    load_selector,
-)
+from centrosum.research.selectors import brute_force, lexrank
+from centrosum.selection import CLUSTERERS, SELECTORS, load_clusterer, load_selector
 from centrosum.selection.problem import Budget, Problem
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from centrosum.corpora import Topic, load_benchmark
 from centrosum.decoder.checkpoint import WEIGHTS
-from centrosum.encoders import DEFAULT_ENCODER, load_encoder
+from centrosum.encoders import DEFAULT_ENCODER, find_point_folder, load_encoder
 from centrosum.encoders.cached import CachedEncoder
 from centrosum.errors import InputError
 from centrosum.research.evaluation.decoders import Recipe
@@ -110,7 +110,9 @@ class Grid:
         store = self._store(system, runs)
         summaries = store.summaries(topics)
         if summaries is None and runs:
-            encoder = self._encoder(system.encoder) if system.encoder else None
+            # Behind this cache, a point encoder would give its vectors without its heads.
+            name = system.encoder
+            encoder = self._encoder(name) if name and not find_point_folder(name) else None
             store.fill(topics, system.load(encoder))
             summaries = store.summaries(topics)
         return None if summaries is None else Result(topics, summaries, self.experiment.rouge)
@@ -131,15 +133,15 @@ class Grid:
         identity = {"centrosum": version("centrosum"), **replace(system, checkpoint=None).options}
         default = shipped("checkpoints", "default")
         if system.encoder:
-            identity["vectors"] = self._encoder(system.encoder).key
+            points = find_point_folder(system.encoder)
+            identity["vectors"] = (points or self._encoder(system.encoder)).key
         if system.checkpoint or not (system.peer or system.mode == "extractive"):
             identity["weights"] = _checksum(Path(system.checkpoint or default, WEIGHTS))
         # A checkout's installed version may lag behind its code, so that alone cannot be trusted.
-        if system.finds_themes:
-            identity["themes"] = [
-                _checksum(default / "traits.safetensors"),
-                digest(repr(Weights())),
-            ]
+        if not system.peer and (system.finds_themes or not system.encoder):
+            # Each of these files holds its model's weights, or their checksums.
+            models = [_checksum(file) for file in sorted(default.rglob("*.json"))]
+            identity["themes"] = [*models, digest(repr(Weights()))]
         if (key := digest(identity)) not in self._stores:
             self._stores[key] = Store(self.folder / "summaries", identity, self.fresh and runs)
         return self._stores[key]
