@@ -1,8 +1,9 @@
 """Make data/clusters.txt: clusters that the flow finds in training text, with written statements.
 
-    python benchmarks/cluster_sheets.py sheets FOLDER   # clusters, to be given statements
-    python benchmarks/cluster_sheets.py collect FOLDER  # reads FOLDER/written-*.txt
+    python benchmarks/cluster_sheets.py sheets FOLDER ROUND   # clusters, to be given statements
+    python benchmarks/cluster_sheets.py collect FOLDER        # adds FOLDER/written-*.txt
 
+Each round takes other sentences. Rounds 0 and 1 are in the file.
 A written line is a cluster's number and its statements: `17 | Rooms are small. | Rooms are tiny.`
 Members are stored as keys, since they are public text.
 """
@@ -28,21 +29,20 @@ RUNS = {300: 10, 900: 22}
 """The sentences in a group, and how many of its clusters are taken."""
 
 
-def groups(config):
+def groups(config, turn):
     for corpus in (each for each in config.corpora if not each.weight):
-        sentences = list(open_corpus(corpus, config).sentences)[-MOST_SENTENCES:]
+        sentences = list(open_corpus(corpus, config).sentences)
+        sentences = sentences[: -turn * MOST_SENTENCES or None][-MOST_SENTENCES:]
         for size, most in RUNS.items():
             for start in range(0, len(sentences) - size // 2, size):
                 yield Path(corpus.name).name.split(".")[0], sentences[start : start + size], most
 
 
-def sheets(folder):
-    reader, random = (
-        open_models(None, None, False, True, cache=True).reader,
-        np.random.default_rng(0),
-    )
+def sheets(folder, turn):
+    reader = open_models(None, None, False, True, cache=True).reader
+    random = np.random.default_rng(0)
     blocks, key = [], []
-    for name, sentences, most in groups(load_config("points")):
+    for name, sentences, most in groups(load_config("points"), int(turn)):
         units = read_units(reader, sentences, lines=True)
         for cluster in ranked(units, find_clusters(units))[0][:most]:
             rows = random.permutation(cluster.core(0.9, 2 * KEPT))
@@ -68,8 +68,9 @@ def collect(folder):
                 lines += [f"# {name}"] * (name != last)
                 lines.append(" | ".join([*dict.fromkeys(statements), " ".join(members)]))
                 last = name
-    write_text(shipped("data", "clusters.txt"), "\n".join(lines) + "\n")
+    path = shipped("data", "clusters.txt")
+    write_text(path, path.read_text("utf-8") + "\n".join(lines) + "\n")
 
 
 if __name__ == "__main__":
-    {"sheets": sheets, "collect": collect}[sys.argv[1]](Path(sys.argv[2]))
+    {"sheets": sheets, "collect": collect}[sys.argv[1]](Path(sys.argv[2]), *sys.argv[3:])

@@ -16,7 +16,7 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from reading_inputs import DATA, INPUTS, opinosis
+from reading_inputs import DATA, INPUTS, export, opinosis
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import GroupKFold
@@ -51,11 +51,17 @@ def inputs():
             if group.documents not in known:
                 found[f"{name} {group.id}"] = (f"{name}: {group.id}", group.documents)
     found["gadgets-a"] = ("sentences of reviews", opinosis("validation", ""))
-    for name, about, count in (("yelp", "businesses", 30), ("space", "a hotel", 3)):
-        topics = load_benchmark(DATA / "summaries" / f"{name}.jsonl", "validation")[:count]
-        for start in range(0, len(topics), step := max(count // 2, 1) if name == "yelp" else 1):
+    for name, about, topics, step in (
+        ("products", "products", load_benchmark("amazon", "validation"), 14),
+        ("hotel", "a hotel", load_benchmark(DATA / "space.jsonl")[2:4], 1),
+    ):
+        for start in range(0, len(topics), step):
             texts = [text for topic in topics[start : start + step] for text in topic.documents]
             found[f"{name} {start}"] = (f"reviews of {about}", texts)
+    content = export("app-reviews", "review", lambda row: int(row["stars"]) > 2)
+    found["app-content"] = ("three- to five-star reviews of an accounting app", content)
+    for start in (600, 900):
+        found[f"vehicles {start}"] = (found["vehicles"][0], export("nhtsa")[start : start + 300])
     return found
 
 

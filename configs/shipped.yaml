@@ -4,9 +4,10 @@ objective: statements
 vocab: open
 encoder: points
 corpora:
-  - {name: data/clusters.txt, clusters: true, weight: 4}
+  - {name: data/clusters.txt, clusters: true, weight: 3}
   - {name: data/points, restated: true, weight: 1}
   - {name: data/written, restated: true, weight: 1}
+  - {name: data/contrasts, restated: true, weight: 1}
   - {name: data/statements, written: true, weight: 1}
   - {name: data/plain, written: true, weight: 0.8}
   - {name: $CENTROSUM_DATA/text/argkp-train.jsonl.gz, written: true, weight: 0.3}
@@ -46,11 +47,11 @@ weight_decay: 0.1
 vector_noise: 0.4
 vector_dropout: 0.02
 batch_size: 96
-learning_rate: 0.0015
+learning_rate: 0.0012
 warmup_steps: 100
-max_steps: 3200
+max_steps: 3000
 softmax_samples: 2048
-validate_every: 800
+validate_every: 1000
 save_every: 200
 patience: 0
 half_precision_weights: true
