@@ -1,4 +1,4 @@
-"""What the first release (be69693) promised: its interface works, and what it stored opens.
+"""What the releases (be69693 and 01d3f19) promised: their interfaces work, and their files open.
 
 These tests hold names, arguments, keys and types, never the wording of a summary.
 """
@@ -35,3 +35,9 @@ def centrosum(stored, capsys):
         return printed
 
     return centrosum
+
+
+@pytest.fixture
+def second(stored, monkeypatch):
+    """Work among the second release's files."""
+    monkeypatch.chdir(stored / "second")

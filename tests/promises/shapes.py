@@ -1,6 +1,7 @@
-"""Comparing today's JSON with the first release's, which it may only add to."""
+"""Comparing today's JSON with a release's, which it may only add to."""
 
 import json
+import re
 from pathlib import Path
 
 
@@ -23,3 +24,8 @@ def assert_extends(new, old, place="the top"):
         assert new, f"{place} is empty"
         for item in new:
             assert_extends(item, old[0], place)
+
+
+def first_words(text):
+    """So small a decoder may never stop, and where it is cut off is no promise."""
+    return re.findall(r"\w+", text.lower())[:5]

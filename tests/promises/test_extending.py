@@ -21,14 +21,14 @@ def test_an_encoder(centrosum, monkeypatch):
     assert centrosum("summarize reviews.csv --checkpoint mine").out
 
 
-def test_a_selector(minilm, centrosum, monkeypatch):
+def test_a_selector(centrosum, monkeypatch):
     monkeypatch.setitem(SELECTORS, "frequent", "promises.extensions.frequent")
     texts = ["It boils fast.", "The lid sticks.", "The lid sticks badly.", "The lid often sticks."]
     assert Summarizer(selector="frequent").summarize(texts, sentences=1).text == texts[1]
     assert centrosum("evaluate --corpus benchmark.jsonl --selector frequent --words 18").out
 
 
-def test_a_clusterer(minilm, monkeypatch):
+def test_a_clusterer(monkeypatch):
     monkeypatch.setitem(CLUSTERERS, "by-subject", "promises.extensions.by_subject")
     texts = ["The lid sticks.", "It boils fast.", "The lid is stiff.", "It boils quickly."]
     for mode in ("abstractive", "extractive"):

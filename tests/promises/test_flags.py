@@ -23,7 +23,7 @@ def test_every_flag_and_choice_is_still_offered(centrosum, command):
 
 
 @pytest.mark.parametrize("mode", ["abstractive", "extractive"])
-def test_json_lines_keep_their_keys(minilm, centrosum, mode):
+def test_json_lines_keep_their_keys(centrosum, mode):
     job = f"summarize reviews.csv --text-column review --group-by product --mode {mode}"
     centrosum(f"{job} --sentences 2 --output new.jsonl")
     for new, old in zip(read_lines("new.jsonl"), read_lines("summaries.jsonl"), strict=True):
@@ -33,20 +33,20 @@ def test_json_lines_keep_their_keys(minilm, centrosum, mode):
         assert new["summary"] == " ".join(sentence["text"] for sentence in new["sentences"])
 
 
-def test_piped_text_is_a_sentence_a_line_under_each_group(minilm, centrosum):
+def test_piped_text_is_a_sentence_a_line_under_each_group(centrosum):
     blocks = centrosum("summarize reviews.csv --group-by product --sentences 2").out.split("\n\n")
     names = ["kettle:", "tent:", "lamp:", "radio:"]
     assert [(b.splitlines()[0], len(b.splitlines())) for b in blocks] == [(n, 3) for n in names]
 
 
-def test_the_output_s_name_gives_its_format(minilm, centrosum):
+def test_the_output_s_name_gives_its_format(centrosum):
     for name in ("out.html", "out.txt", "out.csv"):
         centrosum(f"summarize reviews.csv --sentences 2 --output {name}")
     assert "<html" in Path("out.html").read_text("utf-8")
     assert Path("out.csv").read_bytes() == Path("out.txt").read_bytes()
 
 
-def test_the_other_flags_of_summarize(minilm, centrosum):
+def test_the_other_flags_of_summarize(centrosum):
     reading = "--per-file --lines --language en --query kettle --words 30 --seed 3 --format jsonl"
     for method in (
         "--decoding plain --beam 2 --clusters 2",

@@ -44,7 +44,7 @@ OPTIONS = {
 
 
 @pytest.fixture(scope="module", params=["abstractive", "extractive"])
-def summarizer(minilm, request):
+def summarizer(request):
     return Summarizer(request.param)
 
 
@@ -64,7 +64,9 @@ def test_the_public_names():
 )
 def test_arguments_keep_their_names_and_defaults(function, required, defaults):
     found = {name: p.default for name, p in inspect.signature(function).parameters.items()}
-    assert [name for name in found if found[name] is inspect.Parameter.empty] == required
+    # What was required may become optional, but nothing may become required.
+    assert {name for name in found if found[name] is inspect.Parameter.empty} <= {*required}
+    assert found.keys() >= {*required}
     assert found.items() >= defaults.items()
 
 
@@ -136,7 +138,9 @@ def test_every_kind_of_documents(summarizer, tmp_path):
     ],
     ids=lambda options: "-".join(options),
 )
-def test_options_and_progress(minilm, options):
+def test_options_and_progress(options, request):
+    if "encoder" in options:
+        request.getfixturevalue("minilm")
     calls = []
     summarizer = Summarizer(**options, progress=lambda *arguments: calls.append(arguments))
     assert summarizer.summarize(REVIEWS, words=60).sentences

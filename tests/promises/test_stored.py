@@ -12,16 +12,11 @@ import pytest
 import safetensors.numpy
 import yaml
 from centrosum.evaluation.experiment import load_experiment
-from promises.shapes import assert_extends, read_json, read_lines
+from promises.shapes import assert_extends, first_words, read_json, read_lines
 
 from centrosum import Summarizer
 from centrosum.encoders import load_encoder
 from centrosum.training.config import load_config
-
-
-def first_words(text):
-    """So small a decoder may never stop, and where it is cut off is no promise."""
-    return re.findall(r"\w+", text.lower())[:5]
 
 
 @pytest.fixture(params=["restricted", "open"])
@@ -122,7 +117,7 @@ def test_json_lines_output_gets_the_same_scores(centrosum):
     assert [t["scores"] for t in new["topics"]] == [t["scores"] for t in old["topics"]]
 
 
-def test_an_interrupted_job_is_finished_with_nothing_lost(minilm, centrosum):
+def test_an_interrupted_job_is_finished_with_nothing_lost(centrosum):
     centrosum("summarize reviews.csv --group-by product --sentences 2 --output interrupted.jsonl")
     for new, old in zip(
         read_lines("interrupted.jsonl"), read_lines("summaries.jsonl"), strict=True

@@ -25,7 +25,9 @@ def test_a_study_opens_whole_and_is_left_as_it_was(centrosum, stored):
     found = json.loads(centrosum("summarize reviews.study --format jsonl --coded now.csv").out)
     assert codes(read("now.csv")) == codes(read("reviews-study.csv"))
     then = json.loads((stored / "reviews-study.jsonl").read_bytes())
-    for old, new in zip(*(sorted(s["sentences"], key=lambda t: t["id"]) for s in (then, found)), strict=False):
+    for old, new in zip(
+        *(sorted(s["sentences"], key=lambda t: t["id"]) for s in (then, found)), strict=False
+    ):
         for name in ("id", "text", "documents", "subject", "comparison"):
             assert new[name] == old[name]
         assert (new["audit"] or {}).get("checked") == (old["audit"] or {}).get("checked")

@@ -26,10 +26,20 @@ _METHOD_FLAGS = (
     "summary_vector seed cache".split()
 )
 _REQUEST_FLAGS = ("words", "sentences", "query", "lines", "exact", "genre")
-# argparse took these for the first release's flags, and later flags would make them ambiguous.
-_ABBREVIATIONS = {"--g": "--group-by", "--t": "--text-column", "--w": "--words"} | dict.fromkeys(
-    ("--e", "--en", "--enc", "--enco", "--encod"), "--encoder"
-)
+# argparse took these for earlier releases' flags, and later flags would make them ambiguous.
+_ABBREVIATIONS = {
+    short: flag
+    for flag, shorts in {
+        "--encoder": "--e --en --enc --enco --encod",
+        "--group-by": "--g",
+        "--no-cache": "--n",
+        "--rating-column": "--r --ra --rat --rati --ratin --rating --rating-",
+        "--save-themes": "--sa --sav --save --save-",
+        "--text-column": "--t",
+        "--words": "--w",
+    }.items()
+    for short in shorts.split()
+}
 
 logger = logging.getLogger("centrosum")
 
