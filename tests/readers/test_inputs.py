@@ -9,6 +9,7 @@ from pathlib import Path
 import needs
 import pytest
 
+from centrosum.cli.main import main
 from centrosum.errors import InputError
 from centrosum.readers import as_documents, limits, read_documents
 
@@ -163,3 +164,19 @@ def test_python_sequences(tmp_path):
 def test_other_values_are_refused(data):
     with pytest.raises(InputError, match="cannot summarize a value of type"):
         list(as_documents(data))
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("1,It leaks.\n1,It leaks.\n", "two themes have the id 1"),
+        ("1,It leaks.\n1,It drips.\n2,It hums.\n3,It sticks.\n4,It broke.\n", "have the id 1"),
+        ("1,It leaks.\n2,\n", "row 2 has no text"),
+    ],
+)
+def test_a_fault_in_a_codebook_is_told_in_one_line(tmp_path, capsys, rows, cause):
+    (themes := tmp_path / "themes.csv").write_text(f"id,text\n{rows}")
+    (reviews := tmp_path / "a.txt").write_text("The lid leaks.")
+    assert main(["summarize", str(reviews), "--themes", str(themes)]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "themes.csv" in line and cause in line

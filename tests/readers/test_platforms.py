@@ -176,7 +176,7 @@ def test_a_cell_of_megabytes_without_a_stop_is_refused_by_its_row(sentences):
         sentences("a.csv", "id,text\n1,Fine.\n2," + "on and " * 150_000)
 
 
-def test_each_named_question_is_summarized_and_coded(minilm, tmp_path, capsys):
+def test_each_named_question_is_summarized_and_coded(tmp_path, capsys):
     (path := tmp_path / "a.csv").write_text(f"good,bad\n{SAID[2]},{SAID[0]}\n")
     flags = ["--text-column", "good", "--text-column", "bad", "--mode", "extractive"]
     flags += ["--format", "jsonl", "--coded", str(tmp_path / "coded.csv")]

@@ -84,6 +84,11 @@ def is_missing(cell: str) -> bool:
     return not cell or cell.isspace() or (len(cell) < 14 and cell.strip().lower() in _MISSING)
 
 
+def is_unanswered(cell: str) -> bool:
+    """To "What would you change?", "None" is an answer."""
+    return is_missing(cell) and cell.strip().lower() != "none"
+
+
 def count_words(cell: str) -> int:
     """Roughly how many words of prose a cell holds; addresses and identifiers hold none."""
     cell = cell[:300].strip()
@@ -108,7 +113,7 @@ class ChosenColumns:
         self._texts_at = self._choose_text(sample)
         self.text_at = self._texts_at[-1]
         self._speaker_at = next((at for at, n in enumerate(names) if key(n) in _SPEAKER), None)
-        self._id_at = self._choose_id(sample)
+        self._id_at = None if request.as_written else self._choose_id(sample)
         self.used = {*self._texts_at, self._group_at, self._speaker_at, self._id_at}
         self._groups: dict[str, str] = {}
         self._repeats = Repeats(request.seen)
@@ -132,16 +137,24 @@ class ChosenColumns:
         if not (text or keep):
             return []
         record = Record(self._all_names, (*cells, *self._added), self._questions) if keep else None
-        speaker = "" if self._speaker_at is None else without_surrogates(_at(row, self._speaker_at).strip())
+        speaker = (
+            ""
+            if self._speaker_at is None
+            else without_surrogates(_at(row, self._speaker_at).strip())
+        )
         turns = ((0, speaker),) if speaker else ()
         source = self._request.source
-        return [Document(without_surrogates(text), source, number, group, prose, record, (), turns, sheet_row)]
+        return [
+            Document(
+                without_surrogates(text), source, number, group, prose, record, (), turns, sheet_row
+            )
+        ]
 
     def report(self) -> None:
         warn, repeats, records = self._request.warn, self._repeats, f"{self._rows:,} records"
         column = listed([self.names[self.text_at]]) or "the text column"
         # Where no record has any, the summarizer's own refusal says so.
-        if 0 < self._empty < self._rows:
+        if 0 < self._empty < self._rows and not self._request.as_written:
             warn(f"no text in {column} for {self._empty:,} of {records}")
         if len(self._texts_at) > 1:
             warn(f"{len(self._texts_at)} columns are named {column}, and are read as one text")
@@ -154,7 +167,7 @@ class ChosenColumns:
     def _text(self, row: Sequence[str]) -> tuple[str, tuple[tuple[int, int], ...] | None]:
         """With each cell's span, where columns of one name are joined."""
         if len(self._texts_at) == 1:
-            return "" if is_missing(text := _at(row, self.text_at)) else text, None
+            return "" if is_unanswered(text := _at(row, self.text_at)) else text, None
         parts = [cell for at in self._texts_at if not is_missing(cell := _at(row, at))]
         starts = accumulate((len(part) + 2 for part in parts), initial=0)
         spans = tuple((at, at + len(part)) for at, part in zip(starts, parts, strict=False))
@@ -174,7 +187,9 @@ class ChosenColumns:
     def _group(self, cell: str) -> str:
         """Names that differ only in spacing or Unicode form are one, spelled as it first was."""
         if cell not in self._groups:
-            name = unicodedata.normalize("NFC", " ".join(_UNSEEN.sub("", without_surrogates(cell)).split()))
+            name = unicodedata.normalize(
+                "NFC", " ".join(_UNSEEN.sub("", without_surrogates(cell)).split())
+            )
             same = unicodedata.normalize("NFKC", name)
             self._groups[cell] = self._groups.setdefault(same, name or BLANK_GROUP)
         return self._groups[cell]
@@ -227,7 +242,9 @@ def _likely_text(
     leading = [index for index in named if words[index] * 4 >= best]
     # A closing "Comments" that few filled in is not the text, beside questions that all answered.
     filled = {i: sum(not is_missing(_at(row, i)) for row in sample) for i in leading}
-    better_filled = [i for i in prose if len(values[i]) >= 2 * max(filled.values()) and words[i] > best]
+    better_filled = [
+        i for i in prose if len(values[i]) >= 2 * max(filled.values()) and words[i] > best
+    ]
     if better_filled and not set(better_filled) & set(named):
         return leading + better_filled
     # A "response" of yes or no, beside a column of prose, may not be the text after all.
@@ -249,7 +266,9 @@ def record_documents(
     for name in dict.fromkeys(name for record in head for name in record):
         # Keys that differ only in case are one column, unless one record has both.
         first_spelling = spellings.setdefault(key(name), name)
-        if first_spelling != name and any(first_spelling in record and name in record for record in head):
+        if first_spelling != name and any(
+            first_spelling in record and name in record for record in head
+        ):
             spellings[f" {name}"] = name
     names = tuple(spellings.values())
     if not names:

@@ -29,19 +29,21 @@ def read_documents(
     on_unreadable: Callable[[InputError], None] | None = None,
     encoding: str | None = None,
     keep_records: bool = False,
+    as_written: bool = False,
 ) -> Iterator[Document]:
     """Read files, folders and "-" (standard input), in order, and each file once.
 
     An unreadable file raises InputError. Inside a folder, it is passed to `on_unreadable`
     instead, if that is given, and none of its text is used. With `keep_records`, a table's
-    documents carry their rows, and rows with no text are yielded too.
+    documents carry their rows, and rows with no text are yielded too. With `as_written`, rows that
+    repeat an id are kept, and nothing is said of them or of empty ones.
     """
     seen: set[int] = set()
     for path, in_folder in _inputs(paths):
         partition = _partition(path) if in_folder or path.suffix == ".parquet" else ()
         seen = set() if per_file else seen
         request = Request(
-            _shown(path), text_column, group_by, encoding, keep_records, partition, seen
+            _shown(path), text_column, group_by, encoding, keep_records, as_written, partition, seen
         )
         try:
             documents = _read(path, in_folder, request)

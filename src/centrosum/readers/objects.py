@@ -26,13 +26,14 @@ def as_documents(
     group_by: str | None = None,
     encoding: str | None = None,
     keep_records: bool = False,
+    as_written: bool = False,
 ) -> Iterator[Document]:
     """Documents from text, a Path, a table, or any iterable of strings, records and Paths.
 
     A string is always text, never the name of a file. An item's `row` is its position, from 1.
-    `encoding` and `keep_records` are as in `read_documents`.
+    `encoding`, `keep_records` and `as_written` are as in `read_documents`.
     """
-    request = Request(None, text_column, group_by, encoding, keep_records)
+    request = Request(None, text_column, group_by, encoding, keep_records, as_written)
     if isinstance(data, str) and chat.is_chat(data):
         yield from chat.read(data, request)
         return
@@ -57,8 +58,9 @@ def as_documents(
                     group_by=group_by,
                     encoding=encoding,
                     keep_records=keep_records,
+                    as_written=as_written,
                 )
-            elif kind == "text" and not columns.is_missing(item):
+            elif kind == "text" and not columns.is_unanswered(item):
                 _refuse_grouping(request)
                 record = Record(_NAMES, (item,)) if keep_records else None
                 yield with_turns(Document(columns.without_surrogates(item), row=row, record=record))

@@ -15,6 +15,8 @@ class Request:
     group_by: str | None = None
     encoding: str | None = None
     keep_records: bool = False
+    as_written: bool = False
+    """The rows are no feedback, so repeated or empty ones are left for the caller to judge."""
     partition: tuple[tuple[str, str], ...] = ()
     """The columns that folders such as "region=north" give to every row."""
     seen: set[int] = field(default_factory=set, compare=False)

@@ -23,7 +23,9 @@ def read(data: bytes, request: Request) -> Iterator[Document]:
     rows = list(zip(*(_cells(values[name], _variable(facts, name)) for name in names), strict=True))
     if not rows:
         return
-    table = columns.ChosenColumns(names, asked, [*map(_texts, rows[: columns.SAMPLE_ROWS])], request)
+    table = columns.ChosenColumns(
+        names, asked, [*map(_texts, rows[: columns.SAMPLE_ROWS])], request
+    )
     for number, row in enumerate(rows, 1):
         yield from table.documents(number, _texts(row), row)
     table.report()

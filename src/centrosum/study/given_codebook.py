@@ -72,7 +72,7 @@ class GivenCodebook:
             replace(
                 theme,
                 id=next(numbers) if theme.id == _NO_ID else theme.id,
-                subject=subject and subjects[subject.label.casefold()].id,
+                subject=subjects[subject.label.casefold()].id if subject else None,
             )
             for theme, subject, _ in rows
         )
@@ -130,7 +130,7 @@ def _summary_rows(summary: Summary) -> Iterator[_Row]:
 
 def _table_rows(data: Any, name: str) -> Iterator[_Row]:
     try:
-        documents = list(as_documents(data, text_column="text", keep_records=True))
+        documents = list(as_documents(data, text_column="text", keep_records=True, as_written=True))
     except InputError as error:
         hint = "; a codebook has the columns id and text" * ("column" in str(error))
         raise InputError(f"{error}{hint}") from None
