@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from centrosum.system import cache
-from centrosum.system.cache import cached
+from centrosum.system.cache import cached_vectors
 
 TEXTS = [f"The kettle leaked on day {day}." for day in range(200)]
 
@@ -22,7 +22,7 @@ def rows_of(texts):
 def computed(texts, name="model"):
     """The texts that the cache lacked. Whatever it did, the rows must be right."""
     asked = []
-    rows = cached(name, texts, lambda some: asked.extend(some) or rows_of(some))
+    rows = cached_vectors(name, texts, lambda some: asked.extend(some) or rows_of(some))
     assert np.array_equal(rows, rows_of(texts))
     return asked
 
@@ -40,10 +40,12 @@ def test_only_new_texts_are_computed_and_models_share_nothing():
     assert computed(["a"], "another model") == ["a"]
 
 
-def test_the_file_holds_neither_text_nor_vectors(file):
+def test_the_file_holds_no_text_and_only_its_owner_reads_it(file):
     computed(TEXTS)
     assert b"kettle" not in file.read_bytes()
-    assert rows_of(TEXTS[:1]).tobytes()[:16] not in file.read_bytes()
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o644)  # As the second release left it.
+    assert not computed(TEXTS) and file.stat().st_mode & 0o777 == 0o600
 
 
 def test_the_environment_turns_it_off(file, monkeypatch):

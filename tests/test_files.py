@@ -59,7 +59,7 @@ def test_a_full_cache_names_the_variable(tmp_path, full_disk, monkeypatch):
     assert "set CENTROSUM_CACHE" in explain(failure.value)
 
 
-def test_summarizing_needs_no_cache(minilm, unwritable_cache, capsys):
+def test_summarizing_needs_no_cache(unwritable_cache, capsys):
     assert main(["summarize", str(shipped("examples", "reviews.csv")), "--sentences", "2"]) == 0
     assert len(capsys.readouterr().out.splitlines()) == 2
 

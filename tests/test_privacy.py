@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import needs
-from huggingface_hub.constants import HF_HUB_CACHE
 
 from centrosum.system.files import shipped
 
@@ -27,14 +26,14 @@ def traced(folder, *arguments):
     strace = ["strace", "--follow-forks", "--seccomp-bpf", "--trace=%network", "--output", trace]
     subprocess.run(
         [*ISOLATED, *strace, sys.executable, *arguments],
-        env=kept | {"HOME": str(home), "HF_HUB_CACHE": HF_HUB_CACHE},
+        env=kept | {"HOME": str(home)},
         check=True,
     )
     calls = [line for line in trace.read_text().splitlines() if "AF_INET" in line]
     return calls, [path for path in home.rglob("*") if path.is_file()]
 
 
-def test_summarizing_opens_no_socket_and_leaves_no_identifier(minilm, tmp_path):
+def test_summarizing_opens_no_socket_and_leaves_no_identifier(tmp_path):
     job = ["summarize", shipped("examples", "reviews.csv"), "--output", tmp_path / "report.html"]
     calls, left = traced(tmp_path, "-m", "centrosum", *job)
     assert not calls and [path.name for path in left] == ["vectors.sqlite"]

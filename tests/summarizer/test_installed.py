@@ -41,7 +41,7 @@ def run(*command, **options):
     ],
     ids=lambda arguments: " ".join(Path(argument).name for argument in arguments),
 )
-def test_nothing_heavy_is_imported_and_no_connection_is_made(minilm, arguments):
+def test_nothing_heavy_is_imported_and_no_connection_is_made(arguments):
     result = run(sys.executable, "-c", WATCHED, *arguments, check=True)
     *output, last = result.stdout.splitlines()
     connections, *modules = last.split()
@@ -49,9 +49,20 @@ def test_nothing_heavy_is_imported_and_no_connection_is_made(minilm, arguments):
     assert connections == "0" and not HEAVY.intersection(modules)
 
 
-def test_a_missing_model_without_a_network_is_one_line(tmp_path):
-    offline = os.environ | {"HF_HUB_CACHE": str(tmp_path), "HF_HUB_OFFLINE": "1"}
+@pytest.fixture
+def offline(tmp_path):
+    """A new machine's environment, with no network and nothing downloaded."""
+    empty = dict.fromkeys(("HF_HOME", "HF_HUB_CACHE", "CENTROSUM_CACHE"), str(tmp_path))
+    return os.environ | empty | {"HF_HUB_OFFLINE": "1"}
+
+
+def test_english_needs_no_download(offline):
     result = run(sys.executable, ROOT / "summarize.py", ARTICLE, env=offline)
+    assert result.returncode == 0 and "approved a plan" in result.stdout
+
+
+def test_a_missing_model_without_a_network_is_one_line(offline):
+    result = run(sys.executable, ROOT / "summarize.py", ARTICLE, "--encoder", "minilm", env=offline)
     assert result.returncode == 1 and not result.stdout
     assert len(result.stderr.splitlines()) == 1 and "centrosum prepare minilm" in result.stderr
 
@@ -64,7 +75,9 @@ def test_the_wheel_carries_the_weights_with_their_notices(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         names = archive.namelist()
         (notice,) = (archive.read(name).decode() for name in names if name.endswith("/NOTICE"))
-    assert "centrosum/shipped/checkpoints/default/model.safetensors" in names
+    model = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("checkpoints/default/**/*.*")}
+    assert "checkpoints/default/encoder/points.json" in model
+    assert {f"centrosum/shipped/{name}" for name in model} <= set(names)
     assert "PRINCETON UNIVERSITY MAKES NO REPRESENTATIONS" in notice
     assert "creativecommons.org/licenses/by/4.0" in notice
 

@@ -6,13 +6,15 @@ import re
 
 import numpy as np
 import pytest
-from centrosum.themes.assign import Assignment
 
 from centrosum import Summarizer
 from centrosum.arrays import unit
-from centrosum.encoders.minilm import MiniLm
+from centrosum.encoders import POINTS, load_encoder
 from centrosum.encoders.pieces import PieceMean
+from centrosum.encoders.points import PointEncoder
+from centrosum.model.reader import Reader
 from centrosum.themes import estimate
+from centrosum.themes.coding import code
 
 THEMES = {
     "staff": (400, "The staff|The reception team|The porters", "were friendly|were so helpful"),
@@ -41,19 +43,12 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(estimate, "_AT_ONCE", 256)
 
 
-class Counting(MiniLm):
-    encoded = 0
-
-    def encode(self, texts):
-        self.encoded += len(texts)
-        return super().encode(texts)
-
-
 @pytest.mark.parametrize("exact", [False, True])
-def test_counts_are_near_the_truth_and_say_whether_they_are_estimates(minilm, lines, exact):
-    encoder = Counting()
-    summary = Summarizer("extractive", encoder=encoder, cache=False).summarize(lines, exact=exact)
-    assert encoder.encoded >= len(lines) if exact else encoder.encoded < len(lines) / 2
+def test_counts_are_near_the_truth_and_say_whether_they_are_estimates(lines, exact, monkeypatch):
+    read, cut = set(), PointEncoder.cut
+    monkeypatch.setattr(PointEncoder, "cut", lambda me, texts: read.update(texts) or cut(me, texts))
+    summary = Summarizer("extractive", cache=False).summarize(lines, exact=exact)
+    assert read >= set(lines) if exact else len(read) < len(lines) / 2
     assert summary.support_estimated != exact and summary.input_sentences == len(lines)
     assert any("counts are estimates" in note for note in summary.notes) != exact
     for count, subjects, _ in THEMES.values():
@@ -75,18 +70,29 @@ def test_a_query_reaches_sentences_outside_the_sample(summarizers, lines):
     assert summary.matched_documents == len(needles) and summary.sentences[0].text in needles
 
 
-def test_the_stated_error_is_measured_on_sentences_that_were_held_out():
+def test_the_stated_error_is_measured_on_sentences_that_were_held_out(
+    summarizers, lines, monkeypatch
+):
     """Labels that the vectors say nothing of can be learned by heart, but not foretold."""
-    draw = np.random.default_rng(0)
-    known = Assignment(draw.integers(0, 4, 500), np.zeros(500, np.float32))
-    vectors = unit(draw.normal(size=(700, 900)))
-    found, note = estimate.extend(known, range(700), lambda rows: vectors[rows], lambda *_: None)
-    assert np.array_equal(found.themes[:500], known.themes) and len(found.themes) == 700
-    assert 10 < int(re.search(r"(\d+)% of the members", note)[1]) < 40
+    study, draw = summarizers["extractive"].study(lines, exact=False), np.random.default_rng(0)
+    known = code(study.units, study.codebook)
+
+    def members_right():
+        found, note = estimate.extend(known, lambda *_: None)
+        assert np.array_equal(found.themes[: len(known.themes)], known.themes)
+        assert len(set(found.owners)) == len(lines)
+        return int(re.search(r"(\d+)% of the members", note)[1])
+
+    assert members_right() > 80
+    noise = dict(zip(lines, unit(draw.normal(size=(len(lines), 900))), strict=True))
+    monkeypatch.setattr(
+        Reader, "cheap", lambda *_: lambda texts: np.array([*map(noise.get, texts)])
+    )
+    assert members_right() < 50
 
 
-def test_cheap_vectors_ignore_their_batch_and_tell_topics_apart(minilm, reviews):
-    cheap = PieceMean(minilm.word_pieces(), reviews["tent"])
+def test_cheap_vectors_ignore_their_batch_and_tell_topics_apart(reviews):
+    cheap = PieceMean(load_encoder(POINTS).word_pieces(), reviews["tent"])
     texts = ["The staff were friendly.", "Friendly staff!", "The parking was overpriced.", ""]
     vectors = cheap.encode(texts)
     assert vectors[1] == pytest.approx(cheap.encode(texts[1:2])[0], abs=1e-5)

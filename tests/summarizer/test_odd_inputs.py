@@ -28,8 +28,8 @@ WAYS = [
 
 
 @pytest.fixture(scope="module", params=WAYS, ids=lambda way: str(*way.values()))
-def any_way(request, remembering):
-    return Summarizer(encoder=remembering, **request.param)
+def any_way(request):
+    return Summarizer(**request.param)
 
 
 def test_the_counts_add_up_and_the_length_holds(any_way):

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from scipy.stats import poisson
 
+from centrosum.briefs import content
 from centrosum.encoders import load_encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
-from centrosum.selection import content
 from centrosum.text.english import is_dangling
 from centrosum.text.tokens import stem, tidy, words
 

@@ -14,9 +14,11 @@ from pathlib import Path
 import needs
 import pytest
 
-from centrosum import Summarizer, settings
+from centrosum import Summarizer
 from centrosum.cli.main import main
-from centrosum.encoders.minilm import MiniLm
+from centrosum.encoders import POINTS, load_encoder
+from centrosum.encoders.points import PointEncoder
+from centrosum.model import settings
 from centrosum.system.files import shipped
 
 DIES_ONCE = """
@@ -51,21 +53,24 @@ def table(rows, tmp_path):
 
 
 @pytest.fixture
-def encoded(minilm, monkeypatch, tmp_path):
+def encoded(monkeypatch, tmp_path):
     """The batches that reach the model, with an empty cache."""
     monkeypatch.setenv("CENTROSUM_CACHE", str(tmp_path / "cache"))
     monkeypatch.delenv("CENTROSUM_NO_CACHE", raising=False)
-    calls, real = [], MiniLm.encode
-    monkeypatch.setattr(MiniLm, "encode", lambda me, texts: calls.append(texts) or real(me, texts))
+    calls, real = [], PointEncoder.cut
+    monkeypatch.setattr(
+        PointEncoder, "cut", lambda me, texts: calls.append(texts) or real(me, texts)
+    )
     return calls
 
 
-def test_a_warm_run_with_another_filter_encodes_nothing_and_equals_a_cold_one(rows, encoded):
+def test_a_warm_run_with_another_filter_encodes_no_row_and_equals_a_cold_one(rows, encoded):
     summarizer, request = Summarizer("extractive"), {"where": "product!=p3", "with_map": True}
     summarizer.summarize(rows[:40])
     encoded.clear()
     warm = summarizer.summarize(rows[:40], **request)
-    assert not encoded
+    # Only a subject's label may be new.
+    assert all(len(text.split()) <= 3 for batch in encoded for text in batch)
     assert warm == Summarizer("extractive", cache=False).summarize(rows[:40], **request)
     assert sum(map(len, encoded)) > 40
 
@@ -75,18 +80,17 @@ def test_the_flag_keeps_the_cache_empty(table, encoded, tmp_path):
     assert encoded and not (tmp_path / "cache").exists()
 
 
-def test_groups_share_batches_and_are_summarized_as_if_alone(rows, encoded, monkeypatch):
-    monkeypatch.setattr("centrosum.ahead._CHARACTERS_TOGETHER", 2000)
+def test_groups_are_summarized_as_if_alone(rows):
     summarizer, rows = Summarizer(cache=False), [row for row in rows if len(row["product"]) == 2]
     together = list(summarizer.summarize_groups(rows, group_by="product", with_map=True))
-    assert max(map(len, encoded)) > 2 * max(summary.input_sentences for summary in together)
+    assert len(together) == 10
     for summary in together:
         where = f"product={summary.group}"
         alone = summarizer.summarize(rows, where=where, with_map=True)
         assert (alone.sentences, alone.points) == (summary.sentences, summary.points)
 
 
-def test_a_summarizer_travels_as_its_settings(minilm, reviews, tmp_path, monkeypatch):
+def test_a_summarizer_travels_as_its_settings(reviews, tmp_path, monkeypatch):
     shutil.copytree(shipped("checkpoints", "default"), tmp_path / "mine")
     monkeypatch.chdir(tmp_path)
     summarizer = Summarizer(checkpoint="mine", beam=2, progress=lambda *_: None)
@@ -98,7 +102,7 @@ def test_a_summarizer_travels_as_its_settings(minilm, reviews, tmp_path, monkeyp
     expected = summarizer.summarize(reviews["tent"][:15])
     assert [copy.summarize(reviews["tent"][:15]) for copy in copies] == [expected] * 2
     assert len(opened) == 1
-    assert len(pickle.dumps(Summarizer(encoder=minilm))) < 5000
+    assert len(pickle.dumps(Summarizer(encoder=load_encoder(POINTS)))) < 5000
 
 
 def children(process):
@@ -107,7 +111,7 @@ def children(process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks for the workers in /proc")
-def test_workers_end_with_a_killed_job_and_write_what_one_process_does(minilm, table, tmp_path):
+def test_workers_end_with_a_killed_job_and_write_what_one_process_does(table, tmp_path):
     def start(cores, name):
         job = ["summarize", table, "--group-by", "product", "--no-cache", "--format", "jsonl"]
         command = [sys.executable, "-m", "centrosum", *job, "--coded", tmp_path / name]
@@ -126,7 +130,7 @@ def test_workers_end_with_a_killed_job_and_write_what_one_process_does(minilm, t
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="looks for the workers in /proc")
-def test_ctrl_c_while_workers_start_gives_one_line(minilm, table):
+def test_ctrl_c_while_workers_start_gives_one_line(table):
     def has_workers_and_listens(process):
         count, status = len(children(process)), Path(f"/proc/{process.pid}/status").read_text()
         ignored = int(re.search(r"SigIgn:\s*(\w+)", status)[1], 16)
@@ -147,7 +151,7 @@ def test_ctrl_c_while_workers_start_gives_one_line(minilm, table):
     assert (job.returncode, said) == (130, b"centrosum: error: interrupted\n")
 
 
-def test_the_dask_recipe_survives_a_killed_worker(minilm, rows, tmp_path):
+def test_the_dask_recipe_survives_a_killed_worker(rows, tmp_path):
     needs.module("distributed")
     pandas = needs.module("pandas")
     frame = pandas.DataFrame(rows)

@@ -169,7 +169,9 @@ class Job:
         is_needed = self.files.coded or self.files.codebook
         return tee(summaries) if is_needed else (summaries, iter(()))
 
-    def _with_notes_logged(self, journal: "Journal | None", to_screen: bool = False) -> Iterator[Summary]:
+    def _with_notes_logged(
+        self, journal: "Journal | None", to_screen: bool = False
+    ) -> Iterator[Summary]:
         told = self.groups[0][1].notes
         for summary in self._summaries(range(len(self.groups)), journal):
             if to_screen:
@@ -204,7 +206,9 @@ class Job:
         summarizer = Summarizer(**self.method, progress=self.progress.stage)
         work = GroupSummarizer(summarizer, request, self.files.needs_rows)
         # Ranks share the machine's cores already.
-        return work.in_this_process(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
+        return (
+            work.in_this_process(groups) if self.rank.world_size > 1 else work.on_all_cores(groups)
+        )
 
     def _summarized(self, groups: Sequence[Group]) -> Generator[Summary, None, None]:
         for found, (name, table) in zip(self._results(groups), groups, strict=True):

@@ -89,7 +89,7 @@ def _run_task(work: GroupSummarizer, groups: Sequence[Group]) -> list[Summary | 
 
 @contextmanager
 def _ignoring_ctrl_c() -> Iterator[None]:
-    """Processes started meanwhile inherit it, which covers their imports, before `_end_with_parent`."""
+    """Processes started meanwhile inherit this, which covers the time that their imports take."""
     if threading.current_thread() is not threading.main_thread():  # Only that one may set it.
         yield
         return

@@ -56,7 +56,11 @@ def _with_checksum(key: bytes, row: bytes) -> bytes:
 
 
 def _verified(key: bytes, stored: object) -> bytes | None:
-    return stored[4:] if isinstance(stored, bytes) and stored == _with_checksum(key, stored[4:]) else None
+    return (
+        stored[4:]
+        if isinstance(stored, bytes) and stored == _with_checksum(key, stored[4:])
+        else None
+    )
 
 
 def _read(keys: list[bytes]) -> dict[bytes, object]:

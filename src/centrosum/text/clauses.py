@@ -6,6 +6,8 @@ from centrosum.text.english import JOINING_WORDS
 from centrosum.text.tokens import words
 
 _SEPARATOR = re.compile(r"(?:[;；]|\s\|)\W*(?=\w)")
+_COMMA = re.compile(r"(?:,\s|，)\W*(?=\w)")
+_CLAUSE_WORDS = 3
 _JOINT = re.compile(rf"(?:(?:{'|'.join(sorted(JOINING_WORDS))})\b[\s,]+)+(?=\w)", re.IGNORECASE)
 _LOOSE_END = " \t,;；:|/&+-–—([*•"
 
@@ -15,6 +17,15 @@ def plain_cuts(sentence: str) -> list[int]:
     if ";" in sentence or "|" in sentence or "；" in sentence:
         return [match.end() for match in _SEPARATOR.finditer(sentence)]
     return []
+
+
+def comma_cuts(sentence: str) -> list[int]:
+    """The offsets after those commas that have a few words on either side."""
+    cuts = [0]
+    for cut in (match.end() for match in _COMMA.finditer(sentence)):
+        if min(len(words(sentence[cuts[-1] : cut])), len(words(sentence[cut:]))) >= _CLAUSE_WORDS:
+            cuts.append(cut)
+    return cuts[1:]
 
 
 def says_something(stretch: str) -> bool:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from centrosum.errors import InputError
 from centrosum.text.boundaries import boundaries
+from centrosum.text.cleaned import cleaned_sentence
 from centrosum.text.document import Document, Sentence
 from centrosum.text.layout.cleaning import clean, clean_raw
 from centrosum.text.layout.edited import EditedText
 from centrosum.text.layout.layout import prose_paragraphs
 from centrosum.text.layout.wrapping import BULLET, Span, line_spans, paragraphs, unwrapped
-from centrosum.text.cleaned import cleaned_sentence
 
 MAX_SENTENCE_CHARACTERS = 100_000
 # Such text is cut into pieces of full length, which are the slowest to encode.
