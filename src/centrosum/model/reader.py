@@ -12,16 +12,18 @@ import numpy as np
 from centrosum.arrays import Integers, Vectors, unit
 from centrosum.encoders.base import Encoder
 from centrosum.encoders.fingerprint import Fingerprint, fingerprint
-from centrosum.encoders.heads import FROZEN_SCALE, Heads, Meanings, States
+from centrosum.encoders.heads import FROZEN_SCALE, POINT, VERDICT, Heads, Meanings, States
 from centrosum.encoders.pieces import PieceMean
 from centrosum.encoders.point_folder import HEADINGS, PointFolder
 from centrosum.encoders.points import CUT, Cuts, PointEncoder
 from centrosum.system.cache import cached
-from centrosum.text.clauses import plain_cuts, says_something, trimmed
+from centrosum.text.clauses import comma_cuts, plain_cuts, says_something, trimmed
 
 _PER_REPORT = 1024
 _NAMED_FROM = -2.5
 """The logit from which a unit's likeliest words are taken to name its subject."""
+_JUDGES = 0.8
+"""The probability of being a point or a verdict, from which a clause stands as a unit."""
 
 Progress = Callable[[int, int], None]
 Row = TypeVar("Row")
@@ -134,11 +136,28 @@ class Reader:
 
     def _cut(self, texts: Sequence[str]) -> list[Cuts]:
         if (points := self.points) is None:
-            return [_plainly_cut(text) for text in texts]
+            return [*map(_plainly_cut, texts, self._between_points(texts))]
         if not self.cache:
             return points.cut(texts)
         rows = cached(self._cache_key, texts, lambda new: map(bytes, points.cut(new)))
         return [np.frombuffer(row, CUT) for row in rows]
+
+    def _between_points(self, texts: Sequence[str]) -> list[list[int]]:
+        """In each text, the commas at which the clauses on both sides judge something."""
+        commas = [comma_cuts(text) if self.fitted else [] for text in texts]
+        clauses = [
+            [text[slice(*trimmed(text, *span))] for span in pairwise([0, *cuts, len(text)])]
+            for text, cuts in zip(texts, commas, strict=True)
+        ]
+        said = [clause for some in clauses if len(some) > 1 for clause in some]
+        if not (said and self.other and self._heads):
+            return commas
+        kinds = self._heads.read(_as_states(self.other.encode(said))).kinds
+        judges = dict(zip(said, kinds[:, [POINT, VERDICT]].sum(axis=1) > _JUDGES, strict=True))
+        return [
+            [cut for cut, (a, b) in zip(cuts, pairwise(some), strict=True) if judges[a] & judges[b]]
+            for cuts, some in zip(commas, clauses, strict=True)
+        ]
 
     @cached_property
     def _cache_key(self) -> str:
@@ -166,7 +185,7 @@ class Reader:
             -1, self.other.dimension
         )
         if self.fitted:
-            return replace(reading, states=(found * FROZEN_SCALE).astype(np.float16))
+            return replace(reading, states=_as_states(found))
         return replace(reading, vectors=found)
 
     @staticmethod
@@ -205,9 +224,13 @@ def joined(reading: Reading, texts: Sequence[str]) -> Reading:
     )
 
 
-def _plainly_cut(text: str) -> Cuts:
+def _as_states(vectors: Vectors) -> States:
+    return (vectors * FROZEN_SCALE).astype(np.float16)
+
+
+def _plainly_cut(text: str, commas: Sequence[int]) -> Cuts:
     starts = [0]
-    for start in plain_cuts(text):
+    for start in sorted({*plain_cuts(text), *commas}):
         if says_something(text[starts[-1] : start]) and says_something(text[start:]):
             starts.append(start)
     cuts = np.zeros(len(starts), CUT)

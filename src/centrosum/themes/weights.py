@@ -81,12 +81,14 @@ class Weights:
     query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
-    quote_base: float = -8.0
-    quote: tuple[float, ...] = (7.0, 3.0, 0.4, 1.0, -0.8, -0.5, -0.2, -0.3, -0.4, -0.15)
+    quote_base: float = -23.88
+    quote: tuple[float, ...] = (14.74, 3.73, 2.08, -1.37, 0.3, -0.26, 6.36, 1.05)
     """One for each of `quotes.QuoteMeasures`."""
+    unclear_quote: float = 0.5
+    """Taken off the log-odds of a quote that could not stand on a slide."""
     most_surprise: float = 1.2
     """The decoder's own, per token. The check was fitted to no draft that had more."""
-    decoded_lead: float = 0.0
+    decoded_lead: float = 0.08
     """Added to a draft's chance of being specific, against a quote's."""
 
     # How much more, or less, a sentence counts in a summary of so many words
