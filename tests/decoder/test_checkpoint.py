@@ -11,8 +11,9 @@ from centrosum import InputError, Summarizer
 from centrosum.decoder.checkpoint import Checkpoint, load_checkpoint, save_checkpoint
 from centrosum.decoder.model import LstmDecoder
 from centrosum.decoder.shape import Shape
+from centrosum.encoders import load_encoder
 from centrosum.encoders.base import Encoder
-from centrosum.encoders.fingerprint import fingerprint
+from centrosum.encoders.fingerprint import Fingerprint, fingerprint
 from centrosum.system.files import shipped
 
 
@@ -86,6 +87,16 @@ def test_another_vector_space_is_refused_even_under_the_same_name(folder):
 def test_the_shipped_checkpoint_is_small_and_holds_no_frozen_table():
     folder = shipped("checkpoints", "default")
     checkpoint = load_checkpoint(folder)
-    assert checkpoint.words is None and checkpoint.encoder == "minilm"
+    assert checkpoint.words is None
     assert all(checkpoint.shape.vocabulary_size not in w.shape for w in checkpoint.weights.values())
-    assert sum(path.stat().st_size for path in folder.iterdir()) < 20_000_000
+    sizes = {path: path.stat().st_size for path in folder.rglob("*") if path.is_file()}
+    assert sum(size for path, size in sizes.items() if path.parent == folder) < 20_000_000
+    assert sum(sizes.values()) < 50_000_000
+
+
+def test_the_shipped_decoder_was_trained_on_the_shipped_encoder():
+    """Summarizing takes this on trust, to start sooner."""
+    checkpoint = load_checkpoint(shipped("checkpoints", "default"))
+    assert checkpoint.encoder == "points"
+    stored = Fingerprint.from_json(checkpoint.fingerprint)
+    assert stored.matches(fingerprint(load_encoder("points")))
