@@ -12,6 +12,7 @@ import pytest
 from centrosum.cli.main import main
 from centrosum.errors import InputError
 from centrosum.readers import as_documents, limits, read_documents
+from centrosum.study.given_codebook import GivenCodebook
 
 
 def zipped(**entries):
@@ -180,3 +181,11 @@ def test_a_fault_in_a_codebook_is_told_in_one_line(tmp_path, capsys, rows, cause
     assert main(["summarize", str(reviews), "--themes", str(themes)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert "themes.csv" in line and cause in line
+
+
+def test_a_codebook_s_subject_is_one_however_it_is_typed(tmp_path):
+    names = ["café bar", "Cafe\u0301  bar", "ｃａｆé bar.", "C++", "C#"]
+    rows = "".join(f"{number},It leaks.,{name}\n" for number, name in enumerate(names))
+    (path := tmp_path / "themes.csv").write_text(f"id,text,subject\n{rows}", "utf-8")
+    themes = GivenCodebook.of(path).for_group(None).themes
+    assert [theme.subject for theme in themes] == [1, 1, 1, 2, 3]

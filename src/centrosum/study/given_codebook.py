@@ -14,7 +14,7 @@ from centrosum.output.codebook import COLUMNS, FOR_GROUP, PROPOSED, read_cell, r
 from centrosum.readers import as_documents
 from centrosum.readers.columns import cell_text
 from centrosum.summary import Summary, ThemeId
-from centrosum.text.record import Record, key, listed
+from centrosum.text.record import Record, folded, key, listed
 from centrosum.themes.codebook import Codebook, Rule, Subject, Theme
 
 # A spreadsheet or pandas may have saved 1 as 1.0.
@@ -72,7 +72,7 @@ class GivenCodebook:
             replace(
                 theme,
                 id=next(numbers) if theme.id == _NO_ID else theme.id,
-                subject=subjects[subject.label.casefold()].id if subject else None,
+                subject=subjects[_name(subject)].id if subject else None,
             )
             for theme, subject, _ in rows
         )
@@ -92,26 +92,29 @@ class GivenCodebook:
                 raise InputError(f"{self.name}: the id '{name}' holds ';', which parts ids")
 
 
+def _name(subject: Subject) -> str:
+    """Equal however it was typed: in another case, spacing or Unicode form, or with a stop."""
+    return folded(subject.label).rstrip(".")
+
+
 def _subjects(named: Sequence[Subject]) -> dict[str, Subject]:
     """A subject is known by its name, so that typing another name moves a theme.
 
     The moved row still has its old subject's id and rule, which stay with the name that most have.
     """
-    uses = Counter((each.label.casefold(), each.id) for each in named if each.id != _NO_ID)
+    uses = Counter((_name(each), each.id) for each in named if each.id != _NO_ID)
     ids: dict[str, ThemeId] = {}
     for (name, number), _ in uses.most_common():
         if name not in ids and number not in ids.values():
             ids[name] = number
     numbers = count(1 + max((each.id for each in named if isinstance(each.id, int)), default=0))
-    found = {
-        name: each for each in reversed(named) if ids.get(name := each.label.casefold()) == each.id
-    }
+    found = {name: each for each in reversed(named) if ids.get(name := _name(each)) == each.id}
     for each in named:
-        if (name := each.label.casefold()) not in found:
+        if (name := _name(each)) not in found:
             found[name] = Subject(
                 next(numbers), each.label, each.rules if each.id == _NO_ID else ()
             )
-    return {name: found[name] for name in dict.fromkeys(each.label.casefold() for each in named)}
+    return {name: found[name] for name in dict.fromkeys(_name(each) for each in named)}
 
 
 def _summary_rows(summary: Summary) -> Iterator[_Row]:
