@@ -47,7 +47,10 @@ def is_table(head: str, request: Request) -> bool:
 
 
 def find_delimiter(text: str, request: Request) -> str | None:
-    """The separator that gives most rows the same number of cells as a header."""
+    """The separator that gives most rows the same number of cells as a header.
+
+    csv.Sniffer fails on quoted line breaks, and CleverCSV cuts one column of prose at its commas.
+    """
     scores = {mark: _score(text[:_SAMPLE_CHARACTERS], mark, request) for mark in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > 0.5 else None
