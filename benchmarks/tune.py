@@ -48,7 +48,7 @@ ENOUGH_PURITY = 74
 TUNED = {
     "themes": "theme_wording theme_subject linkage membership centring same_point opposition "
     "least_point verdict ridge theme_strays subject_strays subject_point subject_wording subject_linkage "
-    "subject_membership subject_centring same_subject subject_gain pointedness",
+    "subject_membership subject_centring same_subject subject_gain least_pointed",
     "codebook": "plain_membership plain_opposition plain_story query_membership",
     "words": "personal opinion brevity centrality word_cost central_word_gain reach_gain "
     "common_ground unclear flaw_cost personal_word_cost echo_cost most_echo written_gain",

@@ -38,9 +38,8 @@ def test_one_mention_is_enough(summarizer):
 
 def test_lengths_hold(summarizer, reviews):
     summary = summarizer.summarize(reviews["headphones"], query="battery life", sentences=2)
-    assert [bool(re.search("batter|charg", t.text.lower())) for t in summary.sentences] == [
-        True
-    ] * 2
+    records = [reviews["headphones"][theme.evidence[0].row - 1] for theme in summary.sentences]
+    assert len(records) == 2 and all(re.search("batter|charg", text.lower()) for text in records)
 
 
 def test_nothing_matching_is_said(summarizer):

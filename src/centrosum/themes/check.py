@@ -121,13 +121,11 @@ def replaces_their_word(members: Members, draft: Draft) -> bool:
     used = {root for places in members.places for root in places}
     for before, word in pairwise(draft.words):
         if word not in STOP_WORDS and stem(word) not in used:
-            theirs = Counter(
-                stem(second)
+            theirs = sum(
+                any(one == before and other not in STOP_WORDS for one, other in pairwise(each))
                 for each in members.said
-                for first, second in {*pairwise(each)}
-                if first == before and second not in STOP_WORDS
             )
-            if max(theirs.values(), default=0) >= max(2, len(members.said) / 5):
+            if theirs >= max(2, len(members.said) / 5):
                 return True
     return False
 

@@ -37,10 +37,6 @@ def ranked(
     records = [units.records_with(cluster.members) for cluster in points]
     sizes = np.array([len(some) for some in records])
     shares = _shares(units, records, strata)
-    shares *= [
-        units.meanings.kinds[cluster.members, POINT].mean() ** weights.pointedness
-        for cluster in points
-    ]
     # A large subject is shown, by its largest cluster, even if it is made of small points.
     homes = subjects_of(units, points, clusters.subjects)
     for home in distinct(homes[homes >= 0]).tolist():
@@ -48,6 +44,8 @@ def ranked(
         whole = len(units.records_with(clusters.subjects[home].members)) / units.record_count
         shares[largest] += weights.subject_gain * whole
     major = (sizes >= 2 + (units.record_count >= _SOME_RECORDS)) & (shares >= weights.least_share)
+    chances = units.meanings.kinds[:, POINT]
+    major &= np.array([chances[each.members].mean() for each in points]) >= weights.least_pointed
     return [points[at] for at in best_first(shares + 2 * major) if sizes[at] > 1], int(major.sum())
 
 

@@ -61,9 +61,9 @@ def find_clusters(units: Units) -> Clusters:
     vectors = _without(units.subject_vectors, names.subject_vectors)
     space = _Space(units, vectors, units.is_point & ~is_set, weights.subject_centring, 0)
     limits = scale * weights.subject_linkage, scale * weights.subject_membership
-    sides = (
-        units.is_verdict & ~is_set & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1)
-    )
+    # A clause may hang on the rest of its sentence: "With a tighter lid, it would be perfect."
+    are_verdicts = units.is_verdict & units.is_whole & ~is_set
+    sides = (are_verdicts & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1))
     return Clusters(
         [part for rows in kept if len(rows) for part in _unpasted(units, Cluster(rows))],
         space.clusters(*limits, same * weights.same_subject),

@@ -23,7 +23,6 @@ class QuoteMeasures(NamedTuple):
     """The cosine from its own words to the cluster's point: whether it says it, or implies it."""
     point: Floats
     long: Floats
-    short: Floats
     untidy: Floats
     cohesion: Floats
     """The members' mean cosine to their centroid."""
@@ -40,7 +39,6 @@ def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeas
         found.wordings[rows] @ middle,
         found.kinds[rows, POINT],
         np.log(lengths.clip(8) / 8),
-        (4 - lengths).clip(0),
         [text.isupper() or not text[0].isupper() for text in texts],
         np.full(len(rows), (found.points[members] @ middle).mean()),
         np.full(len(rows), found.kinds[members, POINT].mean()),
@@ -50,17 +48,16 @@ def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeas
 
 def quote_merits(units: Units, rows: Integers, members: Integers) -> Floats:
     """The log-odds that each of `rows` would be a specific statement for `members`."""
-    weights, said = units.weights, (words(units.texts[row]) for row in rows.tolist())
-    dangling = [english.is_dangling(each, about_one_thing=True) for each in said]
-    # Labels are given beside the members, where a quote that needs its context seems clear.
-    unclear = weights.unclear_quote * (1 - units.meanings.clarity[rows] + dangling)
-    fitted = weights.quote_base + np.dot(weights.quote, measure_quotes(units, rows, members))
-    return np.asarray(fitted - unclear)
+    measures = measure_quotes(units, rows, members)
+    return np.asarray(units.weights.quote_base + np.dot(units.weights.quote, measures))
 
 
 def best_quotes(units: Units, cluster: Cluster) -> tuple[Integers, Floats]:
     """Members and their merits, best first."""
     rows = cluster.members[:_CANDIDATES]
-    merits = quote_merits(units, rows, cluster.members)
-    order = best_first(merits)
+    merits, said = quote_merits(units, rows, cluster.members), (units.texts[row] for row in rows)
+    dangling = [english.is_dangling(words(text), about_one_thing=True) for text in said]
+    # Merits were judged beside the members, where a quote that needs its context seems clear.
+    unclear = 1 - units.meanings.clarity[rows] + dangling
+    order = best_first(merits - units.weights.unclear_quote * unclear)
     return rows[order], merits[order]

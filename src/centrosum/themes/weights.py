@@ -24,18 +24,18 @@ class Weights:
 
     # Themes' vectors are point vectors, plus these shares of the other two
     theme_subject: float = 0.48
-    theme_wording: float = 0.28
+    theme_wording: float = 0.31
     centring: float = 0.6
     """The share of the group's mean vector that is subtracted."""
     few: float = 25.0
     """In a group of so many units, only half as much is."""
-    opposition: float = 0.44
+    opposition: float = 0.46
     """What plain praise and plain complaint lose in likeness."""
-    linkage: float = 0.46
+    linkage: float = 0.45
     """The mean likeness down to which clusters merge."""
     membership: float = 0.55
     """The likeness to a centroid from which a unit is a member."""
-    same_point: float = 0.73
+    same_point: float = 0.78
     """The likeness from which two centroids make one point."""
     plain_encoder: float = 0.7
     """What likenesses are multiplied by, for an encoder that was not tuned for points."""
@@ -43,30 +43,30 @@ class Weights:
     """The same for heads on a frozen encoder, whose points all lie closer together."""
 
     # The same for subjects
-    subject_point: float = 0.4
-    subject_wording: float = 0.15
+    subject_point: float = 0.43
+    subject_wording: float = 0.18
     subject_centring: float = 0.6
-    subject_linkage: float = 0.32
+    subject_linkage: float = 0.27
     subject_membership: float = 0.4
-    same_subject: float = 0.55
+    same_subject: float = 0.57
 
     # Choosing themes
     least_share: float = 0.01
     """Of the records, for a theme where no length is given."""
-    pointedness: float = 0.85
-    """The power of its members' probability of being points, by which a cluster's size counts."""
+    least_pointed: float = 0.85
+    """Its members' mean probability of being points, below which a cluster is mostly stories."""
     subject_gain: float = 0.22
     """The share of its subject's records that a subject's largest cluster is ranked with."""
-    same_statement: float = 0.88
+    same_statement: float = 0.82
     """The cosine from which two statements repeat each other."""
     counterpart: float = 0.6
     """The cosine from which a praise and a complaint on one subject answer each other."""
 
     # Rules fitted to members
-    ridge: float = 3.9
+    ridge: float = 4.2
     side_scale: float = 0.4
     """The size of a unit's side among its features, beside its vector's 1."""
-    theme_strays: float = 0.72
+    theme_strays: float = 0.65
     """How much worse it is to take in a stray than to leave out a member."""
     subject_strays: float = 0.37
 
@@ -82,9 +82,9 @@ class Weights:
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
     quote_base: float = -23.88
-    quote: tuple[float, ...] = (14.74, 3.73, 2.08, -1.37, 0.3, -0.26, 6.36, 1.05)
+    quote: tuple[float, ...] = (14.74, 3.73, 2.08, -1.45, -0.26, 6.36, 1.05)
     """One for each of `quotes.QuoteMeasures`."""
-    unclear_quote: float = 0.5
+    unclear_quote: float = 1.5
     """Taken off the log-odds of a quote that could not stand on a slide."""
     most_surprise: float = 1.2
     """The decoder's own, per token. The check was fitted to no draft that had more."""
