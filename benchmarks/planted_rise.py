@@ -22,7 +22,7 @@ import numpy as np
 
 from centrosum import Study, Summarizer, Summary
 
-RECORDS, PLANTED, SHUFFLES = 1000, {"2026-Q1": 50, "2026-Q2": 120}, 20
+RECORDS, PLANTED, SHUFFLES = 1000, {"2026-Q1": 50, "2026-Q2": 120}, 200
 LABELS, SMALLEST_LABEL = 10, 60
 Answer = tuple[str, list[str]]
 Rows = list[dict[str, object]]

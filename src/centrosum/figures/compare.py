@@ -94,13 +94,14 @@ def _share_tests(contrasts: Sequence[Contrast], sums: Sums) -> Iterator[Differen
     bases, counted = _sides(contrasts, sums.bases), _sides(contrasts, sums.counted)
     sizes = effective_size(bases[..., 0], bases[..., 1])
     usable = np.flatnonzero((sizes > 0).all(axis=1))
-    for index in np.flatnonzero(sums.counted[-1]).tolist() if len(usable) else ():
-        shares = ratio(counted[usable, :, index], bases[usable, :, 0]).clip(0, 1)
-        chances = significance.share_chances(shares, sizes[usable])
-        for at, (share, baseline), chance in zip(
-            usable.tolist(), shares.tolist(), chances, strict=True
-        ):
-            yield Difference(index, contrasts[at], share, baseline, chance)
+    held = np.flatnonzero(sums.counted[-1])
+    indices, places = np.repeat(held, len(usable)), np.tile(usable, len(held))
+    shares = ratio(counted[places, :, indices], bases[places, :, 0]).clip(0, 1)
+    chances = significance.share_chances(shares, sizes[places])
+    for index, at, (share, baseline), chance in zip(
+        indices.tolist(), places.tolist(), shares.tolist(), chances, strict=True
+    ):
+        yield Difference(index, contrasts[at], share, baseline, chance)
 
 
 def _rating_tests(index: int, contrasts: Sequence[Contrast], sums: Floats) -> Iterator[Difference]:
