@@ -1,10 +1,11 @@
 """Fit the decoder's check, and the weights that choose quotes, to labelled candidates.
 
-    python benchmarks/fit_check.py sheets FOLDER [CHECKPOINT]  # candidates, to be labelled
-    python benchmarks/fit_check.py collect FOLDER   # FOLDER/labels-*.txt to data/check.tsv
+    python benchmarks/fit_check.py sheets FOLDER ROUND   # candidates, to be labelled
+    python benchmarks/fit_check.py collect FOLDER   # adds FOLDER/labels-*.txt to data/check.tsv
     python benchmarks/fit_check.py fit [FOLDER]     # writes check.json there, or in the default one
 
-The clusters are of validation inputs. A line of labels is a cluster's number and a mark of
+The clusters are of validation inputs: of all their records in round 0, and of a part in later ones.
+A line of labels is a cluster's number and a mark of
 readings/rubric.md for each candidate: `17 s n b v`. data/check.tsv keeps each cluster's members and
 candidates, not their measures, so those are taken anew at every fit.
 """
@@ -12,7 +13,7 @@ candidates, not their measures, so those are taken anew at every fit.
 import json
 import sys
 import zlib
-from itertools import groupby
+from itertools import compress, groupby
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +38,8 @@ from centrosum.themes.weights import Weights
 
 LABELS = shipped("data", "check.tsv")
 SHOWN, PER_SHEET, CLUSTERS, DRAFTS = 10, 70, 26, 4
-QUOTE_RANKS = (0, 1, 3, 7)
+PART = 0.45
+QUOTE_RANKS = (0, 1, 3)
 STATE_SCALE = 0.35
 """The draft's state has many numbers, so they are held back more than the measures."""
 MOST_WRONG = 0.25
@@ -71,11 +73,12 @@ def key_of(units, row):
     )
 
 
-def sheets(folder, checkpoint=None):
-    models = open_models(None, checkpoint and Path(checkpoint), True, True, cache=True)
-    random, blocks, key = np.random.default_rng(0), [], []
+def sheets(folder, turn):
+    models = open_models(None, None, True, True, cache=True)
+    random, blocks, key = np.random.default_rng(int(turn)), [], []
     for name, (about, records) in inputs().items():
-        units = read_units(models.reader, records)
+        kept = random.random(len(records)) < (PART if int(turn) else 1)
+        units = read_units(models.reader, [*compress(records, kept)])
         clusters, major = ranked(units, find_clusters(units))
         clusters = clusters[: min(major, CLUSTERS)]
         for cluster, drafts in zip(clusters, decode(units, clusters, models.decoder), strict=True):
@@ -123,13 +126,13 @@ def collect(folder):
                 lines.append(
                     "\t".join([name, members, *map(" ".join, zip(marks, options, strict=True))])
                 )
-    write_text(LABELS, "\n".join(lines) + "\n")
+    write_text(LABELS, LABELS.read_text("utf-8") + "\n".join(lines) + "\n")
 
 
 def measured():
     """The input, the cluster's number, the mark and the features: of drafts, and of quotes."""
     reader, sources = open_models(None, None, False, True, cache=True).reader, inputs()
-    lines = enumerate(line.split("\t") for line in LABELS.read_text("utf-8").splitlines())
+    lines = enumerate(line.split("\t") for line in sorted(LABELS.read_text("utf-8").splitlines()))
     drafts, quotes = [], []
     for name, some in groupby(lines, key=lambda line: line[1][0]):
         units = read_units(reader, sources[name][1])
