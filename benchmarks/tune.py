@@ -47,8 +47,8 @@ ENOUGH_PURITY = 74
 """Beyond this, themes are tighter than readers need, and their counts are too low."""
 TUNED = {
     "themes": "theme_wording theme_subject linkage membership centring same_point opposition "
-    "least_point verdict ridge theme_strays subject_strays subject_point subject_wording subject_linkage "
-    "subject_membership subject_centring same_subject subject_gain least_pointed",
+    "least_point verdict ridge theme_strays subject_strays subject_point subject_wording "
+    "subject_linkage subject_membership subject_centring same_subject subject_gain least_pointed",
     "codebook": "plain_membership plain_opposition plain_story query_membership",
     "words": "personal opinion brevity centrality word_cost central_word_gain reach_gain "
     "common_ground unclear flaw_cost personal_word_cost echo_cost most_echo written_gain",

@@ -48,10 +48,14 @@ def test_any_text_reads_back_to_the_letter(tmp_path_factory, written):
             "B2,Café,,,no\n8,Only proposed.,,,yes\n"
         ).encode("utf-8-sig"),
         (
-            "id,text,label,Example sentences,proposed\n7.0,Login fails.,login,No way in.|Locked out.,FALSE\n"
+            "id,text,label,Example sentences,proposed\n"
+            "7.0,Login fails.,login,No way in.|Locked out.,FALSE\n"
             "B2,Café,,,0\n8,Only proposed.,,,TRUE\n9,So is this.,,,1\n"
         ).encode(),
-        "id,text,label,examples,proposed\n7,Login fails.,login,No way in.|Locked out.,n\nB2,Café,,,N\n".encode(),
+        (
+            "id,text,label,examples,proposed\n7,Login fails.,login,No way in.|Locked out.,n\n"
+            "B2,Café,,,N\n"
+        ).encode(),
     ],
 )
 def test_as_people_save_it(tmp_path, content):
