@@ -1,9 +1,10 @@
-"""The time to make a study, to open it, and for each edit to be on disk and in the summary.
+"""The time to make a study, to open it, and for each edit to be on disk and on the page.
 
     python benchmarks/study_speed.py [RECORDS]     # 20,000 unless told; use a quiet machine
 
 Making and opening each run in a new process, without the cache of vectors, and end with the
-summary. The rows are one sentence each, real and then synthetic. It reads CENTROSUM_DATA.
+summary. An edit ends with the HTML of the review page that follows it, without a browser. The rows
+are one sentence each, real and then synthetic. It reads CENTROSUM_DATA.
 """
 
 import subprocess
@@ -16,7 +17,8 @@ from pathlib import Path
 from summarize_inputs import write_table
 
 from centrosum import Study
-from centrosum.study.store import Store
+from centrosum.review.app import create_app
+from centrosum.review.studies import Studies
 
 MOST_SHARE, MOST_SECONDS = 1 / 5, 1
 
@@ -51,6 +53,13 @@ EDITS = {
     "correct after that": lambda study: study.correct(answers(study, study.draw(1))),
     "undo": Study.undo,
 }
+QUEUES = {"correct": "teach", "audit": "audit"}
+
+
+def shown(store, client, name):
+    store.edit(EDITS[name])
+    page = QUEUES.get(name.split()[0], "theme?id=1")
+    assert client.get(f"/0/{page}").status_code == 200
 
 
 def main(size):
@@ -59,10 +68,11 @@ def main(size):
         made, opened = summarize(table, "--save-study", path), summarize(path)
         print(f"{size:,} records, {path.stat().st_size / 2**20:.0f} MiB")
         print(f"made in {made:.1f} s, opened in {opened:.1f} s: {opened / made:.2f} of the time")
-        store, times = Store(path), []
-        assert store.current().summary.input_documents
-        for name, edit in EDITS.items():
-            times.append(seconds(lambda edit=edit: store.edit(edit).summary))
+        studies, times = Studies(path), []
+        client = create_app(studies).test_client()
+        assert client.get("/0/").status_code == 200
+        for name in EDITS:
+            times.append(seconds(partial(shown, studies.store(0), client, name)))
             print(f"{name}: {times[-1]:.2f} s")
     return opened <= MOST_SHARE * made and max(times) < MOST_SECONDS
 

@@ -96,7 +96,7 @@ def test_each_edit_of_a_theme_is_saved_counted_and_undone(tab, server, path):
     edit("Merge", lambda: page.get_by_label(second.text, exact=True).check())
     assert second.id not in counts(page) and counts(page)[first.id] > first.documents
     assert page.get_attribute(f"[data-count='theme {first.id}']", "data-gain").startswith("+")
-    edit("Split")
+    assert edit("Split").startswith("Split"), page.text_content("#split .error")
     assert len(counts(page)) == len(before)
     edit("Move", lambda: page.get_by_label("Or a new one").fill("My heading"))
     assert "Say it my way." in page.inner_text("#themes section:has-text('My heading')")
@@ -177,7 +177,7 @@ def test_the_downloads_hold_the_edits(tab, review, path, export, tmp_path):
         name = started.value.suggested_filename
         started.value.save_as(files.setdefault(name, tmp_path / name))
     report = files["bus-report.html"].read_text("utf-8")
-    assert "Say it my way." in report and "by platform" in Markup(report).striptags()
+    assert "Say it my way." in report and "by “platform”" in Markup(report).striptags()
     cells = (c for s in openpyxl.load_workbook(files["bus-workbook.xlsx"]) for r in s for c in r)
     assert "Say it my way." in [cell.value for cell in cells]
     with files["bus-coded.csv"].open(encoding="utf-8-sig", newline="") as file:

@@ -1,6 +1,7 @@
 """Corrected shares."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -79,6 +80,17 @@ def test_chosen_rows_are_no_part_of_the_sample(saved, study):
     assert "leaves out 5 checked rows" in both.summary.notes[-1]
 
 
+def test_offered_rows_are_no_sample_and_others_that_were_not_drawn_are_told_of(saved, study):
+    study, drawn = study.open(saved), study.draw(30)
+    offered = study.audit(as_coded(study, study.offer(10)))
+    assert not any(audits(offered).values())
+    assert "leaves out 10 checked rows" in offered.summary.notes[-1]
+    own = study.audit(as_coded(study, study.rows_in(None)[:1] + study.rows_in(1)[:4]))
+    assert "that `draw` did not give" in own.summary.notes[-1]
+    study = study.open(saved)
+    assert study.audit(as_coded(study, drawn)).summary.notes == study.summary.notes
+
+
 def test_a_theme_made_after_the_check_has_no_audit(study):
     audited = study.audit(as_coded(study, study.draw(30))).merge([1, 2]).split(1).add("It is slow.")
     assert {name for name, found in audits(audited).items() if found is None} == {1, 9, 10}
@@ -90,8 +102,10 @@ def test_every_output_has_it(study, tmp_path):
     summary = study.audit(as_coded(study, study.draw(50))).summary
     found = summary.sentences[0].audit
     assert found.low < found.share == pytest.approx(summary.sentences[0].share)
-    for name in ("a.jsonl", "a.xlsx", "a.txt"):
+    for name in ("a.jsonl", "a.xlsx", "a.txt", "a.html"):
         save(summary, tmp_path / name)
+    for name in ("a.txt", "a.html"):
+        assert re.search(r"50 checked. precision 100%. recall 100%", (tmp_path / name).read_text())
     record = json.loads((tmp_path / "a.jsonl").read_text())
     assert record["sentences"][0]["audit"]["checked"] == 50
     assert from_record(record).sentences[0].audit == found

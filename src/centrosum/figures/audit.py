@@ -11,11 +11,14 @@ from centrosum.arrays import Flags, Floats, Integers
 from centrosum.summary import Audit
 
 CODED, NEAR, FAR = range(3)
-PRIORS = ((0.5, 0.5), (0.25, 0.75), (0.25, 0.75))
-"""Members and others that each band is taken to have shown before any check."""
+PRIORS = ((0.4, 0.2, 0.15), (0.6, 0.5, 0.4))
+"""Each band is taken to have shown one record before any check, and this much of it a member.
+
+The interval's lower end takes the first row and its upper end the second, to be safe at both.
+"""
 LEAST_NEAR = 0.1
 """As many records are near as are coded, but at least this share."""
-_TAIL = 0.025
+_TAILS = (0.025, 0.975)
 
 
 def bands(is_coded: Flags, scores: Floats) -> Integers:
@@ -34,20 +37,20 @@ def audit(
     """
     is_known, total = is_sampled | is_chosen, weights.sum()
     counted = weights[is_known & is_member].sum()
-    unknown, rates, means, variances, members = np.zeros((5, len(PRIORS)))
-    for band, (yes, no) in enumerate(PRIORS):
+    unknown, squares, rates, sizes, members = np.zeros((5, FAR + 1))
+    for band in (CODED, NEAR, FAR):
         is_in = banded == band
         seen, rest = weights[is_in & is_sampled], weights[is_in & ~is_known]
         found = weights[is_in & is_sampled & is_member].sum()
-        rates[band], size = found / seen.sum() if seen.any() else band == CODED, _effective(seen)
-        unknown[band], members[band] = rest.sum(), found + rest.sum() * rates[band]
-        evidence = size + yes + no
-        means[band] = mean = (rates[band] * size + yes) / evidence
-        # The doubt about the band's rate, and the chance by which its few records differ from that.
-        spread = (rest.sum() ** 2 + evidence * (rest**2).sum()) / (evidence + 1)
-        variances[band] = mean * (1 - mean) * spread
+        rates[band] = found / seen.sum() if seen.any() else band == CODED
+        sizes[band], unknown[band], squares[band] = _effective(seen), rest.sum(), rest @ rest
+        members[band] = found + rest.sum() * rates[band]
+    means = (rates * sizes + PRIORS) / (sizes + 1)
+    # The doubt about a band's rate, and the chance by which its few records differ from that.
+    variances = means * (1 - means) * (unknown**2 + (sizes + 1) * squares) / (sizes + 2)
+    ends = zip(_TAILS, means @ unknown, variances.sum(axis=1), strict=True)
+    low, high = (_quantile(*each, unknown.sum()) for each in ends)
     likeliest = unknown @ rates
-    low, high = _interval(float(unknown @ means), variances.sum(), unknown.sum())
     added = np.array([likeliest, min(low, likeliest), max(high, likeliest)])
     share, low, high = ((counted + added) / (total or 1)).clip(0, 1).tolist()
     has_coded, has_members = ((is_sampled & each).any() for each in (banded == CODED, is_member))
@@ -65,12 +68,11 @@ def _effective(weights: Floats) -> float:
     return float(weights.sum() ** 2 / (weights**2).sum()) if weights.any() else 0.0
 
 
-def _interval(mean: float, variance: float, most: float) -> tuple[float, float]:
+def _quantile(tail: float, mean: float, variance: float, most: float) -> float:
     """That of a beta distribution from 0 to `most` with these moments."""
     from scipy.special import betaincinv
 
     if not variance:
-        return mean, mean
+        return mean
     size = max(mean * (most - mean) / variance - 1, 1e-3)
-    low, high = betaincinv(size * mean / most, size * (1 - mean / most), [_TAIL, 1 - _TAIL])
-    return most * float(low), most * float(high)
+    return most * float(betaincinv(size * mean / most, size * (1 - mean / most), tail))

@@ -22,6 +22,7 @@ def with_answers(coding: Coding, wanted: Mapping[int, Sequence[int]]) -> Coding:
     themes, fits, is_kept = coding.themes.copy(), coding.fits.copy(), np.ones(len(entries), bool)
     asked = np.flatnonzero(np.isin(records, list(wanted)))
     scores = theme_scores(units, coding.codebook, entries[asked])
+    loose = np.append(np.where(coding.themes == NONE, coding.subjects, NONE), NONE)
     added: list[tuple[int, int, int]] = []  # An occurrence, a unit or NONE, and a theme.
     for record, own in wanted.items():
         part = slice(*np.searchsorted(records[asked], [record, record + 1]))
@@ -33,6 +34,8 @@ def with_answers(coding: Coding, wanted: Mapping[int, Sequence[int]]) -> Coding:
         held = _assigned(coding.themes[entries[links]], scores[part], own)
         for link, (theme, *more) in zip(links.tolist(), held, strict=True):
             entry = entries[link]
+            if theme >= 0 and loose[entry] != NONE:
+                more.append(NONE)  # An answer names themes, so it stays on its own subject too.
             if theme != themes[entry] and uses[entry] == 1:
                 themes[entry], fits[entry] = theme, 0
             elif theme != themes[entry]:
@@ -42,6 +45,7 @@ def with_answers(coding: Coding, wanted: Mapping[int, Sequence[int]]) -> Coding:
     themes[np.bincount(entries[is_kept], minlength=len(themes)) == 0] = NONE
     places, copied, given = np.array(added, np.int64).reshape(-1, 3).T
     subjects = np.where(themes == coding.themes, coding.subjects, coding.subjects_of(themes))
+    on = np.where(given < 0, loose[copied], coding.subjects_of(given))
     links_to = np.concatenate([occurrences[is_kept], places])
     order = np.argsort(links_to, kind="stable")
     linked = np.concatenate([entries[is_kept], len(themes) + np.arange(len(given))])
@@ -49,7 +53,7 @@ def with_answers(coding: Coding, wanted: Mapping[int, Sequence[int]]) -> Coding:
         coding,
         owners=np.concatenate([coding.owners, units.sentences.rows[places]]),
         themes=np.concatenate([themes, given]),
-        subjects=np.concatenate([subjects, coding.subjects_of(given)]),
+        subjects=np.concatenate([subjects, on]),
         fits=np.pad(fits, (0, len(given))),
         own_links=(links_to[order], linked[order]),
         copied=copied,

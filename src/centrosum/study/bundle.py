@@ -76,12 +76,11 @@ def _read_again(tables: list[Table], changes: Mapping[str, Any]) -> Iterator[tup
             order, before = np.argsort(places), table.asked
             if "rating_column" in changes:
                 before = replace(before, nps=False, rating_map=None)
-            asked = replace(before, **{"where": None, **changes})
+            asked = replace(replace(before, where=None), **changes)
             whole = Table.read([documents[at] for at in order], asked)
             if conditions := " and ".join(map(str, before.conditions)):
-                whole = replace(
-                    whole, notes=(f"the study holds rows with {conditions}", *whole.notes)
-                )
+                note = f"the study holds rows with {conditions}"
+                whole = replace(whole, notes=(note, *whole.notes), warnings=(note, *whole.warnings))
             wholes[table.question] = whole, places[order][whole.places]
         whole, places = wholes[table.question]
         is_kept = np.isin(table.places, places)

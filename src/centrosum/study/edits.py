@@ -63,6 +63,8 @@ class Check:
 
     codes: RowCodes
     sampled: tuple[int, ...]
+    undrawn: int = 0
+    """How many of those are taken on trust, since no draw is known to have given them."""
 
 
 Edit = Rename | Merge | Split | Ignore | Move | Add | Correct | Check

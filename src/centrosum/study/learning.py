@@ -1,8 +1,9 @@
 """Corrections move each theme's rules, so a codebook carries all that was learned.
 
 A unit's chances of the themes, and of none, are a softmax over its scores, and a record is in a
-theme if any of its units is. The rules as they were are the prior, and the answers the evidence.
-The rules are then drawn towards the units that they take, which spreads an answer over its cluster.
+theme if any of its units is. The prior is the rules as they were, widened towards their centroids,
+and the answers are the evidence. The rules are then fitted to the units that they take, which
+spreads an answer over its cluster.
 """
 
 from collections.abc import Mapping, Sequence
@@ -17,6 +18,7 @@ from centrosum.themes.codebook import Codebook, Rule, Theme
 from centrosum.themes.units import Units
 
 _STEPS, _SPREAD_ROUNDS = 30, 2
+_LEAST_USUAL = 0.05
 _SPREAD_OVER = 4000
 """The units are in a random order, so the first are a sample."""
 
@@ -25,23 +27,24 @@ _SPREAD_OVER = 4000
 class Learning:
     """The numbers that `benchmarks/corrections.py` tunes on validation data."""
 
-    trust: float = 6.0
+    trust: float = 14.0
     """Log odds for each point of a rule's score."""
     lean: float = 2.0
     """A unit is taken from minus these log odds up, since a miss costs as much as a stray."""
     gate: float = 0.5
     """The most that a unit's kind still counts, once an answer has shown it to mislead."""
     # How far the answers may move each part of a rule, in log odds
-    vector: float = 4.0
+    vector: float = 8.0
     extras: float = 1.0
     threshold: float = 1.0
     own_trust: float = 0.7
     all_trust: float = 0.7
-    spread: float = 1.8
-    """What a theme's usual unit gains over any other, in each round, after many answers."""
-    spread_from: float = 20.0
-    """The number of answers that brings half of that. One answer must not recode everything."""
-    spread_ridge: float = 5.0
+    # What a rule is mixed with, beside 1 of itself, after many answers
+    widening: float = 1.5
+    spread: float = 1.2
+    half_after: float = 10.0
+    """The number of answers that brings half of those. One answer must not recode everything."""
+    spread_ridge: float = 3.0
 
 
 SETTINGS = Learning()
@@ -63,18 +66,22 @@ def learn(units: Units, codebook: Codebook, answers: Mapping[int, Answer]) -> Co
     given, ids = [answers[each] for each in taught.tolist()], [t.id for t in codebook.themes]
     is_asked = np.array([[name not in each.unasked for name in ids] for each in given])
     is_member = is_asked & [[name in each.themes for name in ids] for each in given]
-    priors = [
+    opened = [
         _prior(theme, features, bags, is_member[:, at]) for at, theme in enumerate(codebook.themes)
     ]
-    scores = _scores(features, priors)
-    scales, changes = _fitted(features, scores, bags, is_member, is_asked)
+    some = np.flatnonzero(~units.is_non_answer)[:_SPREAD_OVER]
+    others, counts = rules.features(units, units.theme_vectors, some), is_asked.sum(axis=0)
+    vectors, sureness = units.theme_vectors[some], counts / (counts + SETTINGS.half_after)
+    priors = _mixed(others, vectors, opened, SETTINGS.widening * sureness)
+    scales, changes = _fitted(features, _scores(features, priors), bags, is_member, is_asked)
     moved = [
         scale * each + change for each, scale, change in zip(priors, scales, changes, strict=True)
     ]
-    counts = is_asked.sum(axis=0)
-    spread = _spread(units, moved, SETTINGS.spread * counts / (counts + SETTINGS.spread_from))
+    likeness = vectors.T @ vectors + SETTINGS.spread_ridge * np.eye(vectors.shape[1])
+    for _ in range(_SPREAD_ROUNDS):
+        moved = _mixed(others, vectors, moved, SETTINGS.spread * sureness, likeness)
     themes = []
-    for theme, weights in zip(codebook.themes, spread, strict=True):
+    for theme, weights in zip(codebook.themes, moved, strict=True):
         own = (Rule.of(each, units.reader.key, theme.examples) for each in weights)
         themes.append(replace(theme, rules=tuple(own)))
     return replace(codebook, themes=tuple(themes))
@@ -128,22 +135,29 @@ def _fitted(
     return np.maximum(1 + trust / given.trust, 0.1), slopes * room / given.trust
 
 
-def _spread(units: Units, weights: list[Floats], strengths: Floats) -> list[Floats]:
-    rows = np.flatnonzero(~units.is_non_answer)[:_SPREAD_OVER]
-    features, vectors = rules.features(units, units.theme_vectors, rows), units.theme_vectors[rows]
-    likeness = vectors.T @ vectors + SETTINGS.spread_ridge * np.eye(vectors.shape[1])
-    for _ in range(_SPREAD_ROUNDS):
-        scores = _scores(features, weights)
-        is_taken = (scores > 0) & (scores == scores.max(axis=1, keepdims=True))
-        wanted = (is_taken - is_taken.mean(axis=0)).astype(np.float32)
-        slopes = np.linalg.solve(likeness, vectors.T @ wanted)
-        usual = ((vectors.T @ is_taken.astype(np.float32)) * slopes).sum(axis=0)
-        slopes /= (usual / is_taken.sum(axis=0).clip(1)).clip(0.05)
-        # Halfway between the theme's usual unit and any other, nothing changes.
-        changes = np.pad(slopes.T, ((0, 0), (0, rules.EXTRAS)))
-        changes[:, -1] = -0.5 * (usual > 0)
-        weights = [w + s * c for w, s, c in zip(weights, strengths, changes, strict=True)]
-    return weights
+def _mixed(
+    features: Floats,
+    vectors: Vectors,
+    weights: Sequence[Floats | Vectors],
+    shares: Floats,
+    likeness: Floats | None = None,
+) -> list[Floats]:
+    """Each theme's rules, mixed with the centroid of the units that they take.
+
+    With the vectors' `likeness`, a regression on those units takes its place.
+    """
+    scores, middle = _scores(features, weights), vectors.mean(axis=0)
+    taken = ((scores > 0) & (scores == scores.max(axis=1, keepdims=True))).astype(np.float32)
+    centroids = (taken - taken.mean(axis=0)).T @ vectors
+    slopes = centroids if likeness is None else np.linalg.solve(likeness, centroids.T).T
+    sizes = taken.sum(axis=0).clip(1)
+    usual = (centroids * slopes).sum(axis=1) / sizes
+    # As with any rule, a usual member scores 1. An average unit scores -1.
+    slopes = 2 * slopes / usual.clip(_LEAST_USUAL)[:, None]
+    added = np.pad(slopes, ((0, 0), (0, rules.EXTRAS)))
+    added[:, -1] = -1 - slopes @ middle
+    shares = shares * (usual > 0)
+    return [(w + s * a) / (1 + s) for w, s, a in zip(weights, shares, added, strict=True)]
 
 
 def _scores(features: Floats, weights: Sequence[Floats | Vectors]) -> Floats:

@@ -22,7 +22,10 @@ def read_again(units: Units) -> Units:
     places = {key: row for row, key in enumerate(_places(new))}
     rows = np.array([places.get(key, -1) for key in _places(old)], np.int64)
     lone = np.flatnonzero(rows < 0)
-    found, alone = new.take(rows), reader.read([units.texts[row] for row in lone], whole=True)
+    found, alone = (
+        new.take(rows),
+        reader.read([units.texts[row] for row in lone.tolist()], whole=True),
+    )
     found.states[lone], found.pieces[lone] = alone.states, alone.pieces
     if found.vectors is not None:
         found.vectors[lone] = alone.vectors
@@ -41,7 +44,7 @@ def refitted(units: Units, codebook: Codebook, kept: Kept) -> Codebook:
     held = {at: np.flatnonzero(kept.subjects == at) for at, s in enumerate(subjects) if s.rules}
     held = {at: rows for at, rows in held.items() if len(rows)}
     found = rules.fitted(
-        units, units.subject_vectors, [*held.values()], units.weights.subject_ridge
+        units, units.subject_vectors, [*held.values()], units.weights.subject_strays
     )
     for at, weights in zip(held, found, strict=True):
         subjects[at] = replace(subjects[at], rules=(Rule.of(weights, units.reader.key),))
@@ -58,7 +61,7 @@ def refitted_edit(units: Units, edit: Edit) -> Edit:
 def _themes(units: Units, themes: Sequence[Theme], members: Sequence[Integers]) -> list[Theme]:
     """One that had no rule, or has no unit, is known by its words."""
     held = {at: rows for at, rows in enumerate(members) if themes[at].rules and len(rows)}
-    fitted = rules.fitted(units, units.theme_vectors, [*held.values()], units.weights.ridge)
+    fitted = rules.fitted(units, units.theme_vectors, [*held.values()], units.weights.theme_strays)
     found = list(themes)
     for (at, rows), weights in zip(held.items(), fitted, strict=True):
         if units.is_verdict[rows].mean() > 0.5:

@@ -37,7 +37,7 @@ def split(
     drafts = state(units, clusters[1:], decoder)[0]
     said = next((each for each in drafts if each.text != theme.text), drafts[0])
     halves = [theme, Theme(new_id, said.text, kind=said.kind, subject=theme.subject)]
-    fitted = rules.fitted(units, units.theme_vectors, groups, units.weights.ridge)
+    fitted = rules.fitted(units, units.theme_vectors, groups, units.weights.theme_strays)
     for at, (cluster, weights) in enumerate(zip(clusters, fitted, strict=True)):
         texts = examples(units, cluster)
         rule = Rule.of(weights, units.reader.key, texts)

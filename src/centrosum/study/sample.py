@@ -1,6 +1,6 @@
 """The audit's random sample: drawing it, and what it says of each theme."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from numbers import Integral
 
@@ -9,7 +9,7 @@ import numpy as np
 from centrosum.arrays import Floats, Integers
 from centrosum.errors import InputError
 from centrosum.figures.audit import audit, bands
-from centrosum.study.edits import Answer, Check, Edit
+from centrosum.study.edits import Answer, Check, Edit, RowCodes
 from centrosum.summary import SummarySentence
 from centrosum.themes.coding import Coding, theme_scores
 
@@ -20,6 +20,12 @@ def draw(rows: Sequence[int], answered: Set[int], count: int, seed: int) -> list
         raise InputError(f"seed must be a whole number from 0 up, not {seed!r}")
     order = np.random.default_rng(seed).permutation(rows).tolist()
     return [row for row in order if row not in answered][:count]
+
+
+def check(given: RowCodes, drawn: Set[int], chosen: Set[int]) -> Check:
+    """A row that was chosen joins the sample only if it was drawn as well."""
+    sampled = tuple(row for row, _ in given if row in drawn or row not in chosen)
+    return Check(given, sampled, sum(row not in drawn for row in sampled))
 
 
 def audited(
@@ -54,10 +60,10 @@ def theme_bands(coding: Coding, record_count: int) -> list[Integers]:
     return found
 
 
-def notes(log: Sequence[Edit], answers: Mapping[int, Answer]) -> list[str]:
-    checked = {row for edit in log if isinstance(edit, Check) for row, _ in edit.codes}
-    chosen = sum(not answers[row].is_sampled for row in checked)
-    return [
-        f"the audit leaves out {chosen:,} checked rows that were corrected first; "
-        "if they were drawn at random, undo that and check them again"
-    ] * bool(chosen)
+def notes(log: Sequence[Edit], answers: Mapping[int, Answer]) -> Iterator[str]:
+    checks = [edit for edit in log if isinstance(edit, Check)]
+    checked = {row for edit in checks for row, _ in edit.codes}
+    if chosen := sum(not answers[row].is_sampled for row in checked):
+        yield f"the audit leaves out {chosen:,} checked rows that were offered or corrected first"
+    if undrawn := sum(edit.undrawn for edit in checks):
+        yield f"the audit holds only if {undrawn:,} rows that `draw` did not give were random"

@@ -39,6 +39,8 @@ class Memory:
 
     drawn: set[int] = field(default_factory=set)
     """Rows that `draw` gave."""
+    offered: set[int] = field(default_factory=set)
+    """Rows that `offer` gave. They are no random sample."""
     states: set[tuple[int, int]] = field(default_factory=set)
     """States of its file. Saving over any other could lose someone's edits."""
 
@@ -117,7 +119,9 @@ class Study:
         require_count("count", count)
         with single_threaded_blas():
             records = offered(self.automatic, self._answers.keys(), count)
-        return [self.rows.numbers[record] for record in records]
+        rows = [self.rows.numbers[record] for record in records]
+        self.memory.offered.update(rows)
+        return rows
 
     def draw(self, count: int = 100, seed: int = 0) -> list[int]:
         """Random rows to check, among those that have no answer yet."""
@@ -129,8 +133,11 @@ class Study:
     def audit(self, codes: RowThemes) -> "Study":
         """Give rows from `draw` all of their themes. Nothing is learned from them."""
         given = self.rows.codes(codes, self.codebook)
-        sampled = (row for row, _ in given if row not in self.answers or row in self.memory.drawn)
-        return self._with(edits.Check(given, tuple(sampled))) if given else self
+        # The default draw is known also to a process that did not make it.
+        usual = sample.draw(self.rows.numbers, self.answers.keys(), len(given), 0)
+        drawn = self.memory.drawn.union(usual if {*usual} == {*dict(given)} else ())
+        chosen = self.memory.offered.union(self.answers)
+        return self._with(sample.check(given, drawn, chosen)) if given else self
 
     def undo(self) -> "Study":
         """As it was before the last edit."""
