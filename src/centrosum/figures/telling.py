@@ -148,7 +148,8 @@ def _told(
     if len(compared.values) == 2:
         return f"{verb} from {then} to {now}"
     if pooled:
-        told = f"{verb} from {then} before {value} to {now} from then on"
+        since = f"in {value}" if value == latest.value else "from then on"
+        told = f"{verb} from {then} before {value} to {now} {since}"
     else:
         told = f"{verb} from {then} in {against} to {now} in {value}"
     if value == latest.value or last is None:
