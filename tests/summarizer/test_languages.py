@@ -56,7 +56,9 @@ def test_non_answers_are_counted_apart(german):
 
 def test_labels_hold_no_article_or_auxiliary(german):
     labels = {word for theme in german.sentences for word in theme.label.lower().split()}
-    assert "wlan" in labels and labels.isdisjoint({"das", "die", "war", "sehr", "und"})
+    assert labels.isdisjoint({"das", "die", "war", "sehr", "und"})
+    (wifi,) = (theme for theme in german.sentences if members(theme) == set(WIFI))
+    assert wifi.label in ("wlan", "internet")
 
 
 def test_a_script_without_spaces_gets_none(multilingual):
