@@ -23,6 +23,7 @@ def test_an_input_gets_a_new_study_and_an_earlier_one_is_left_alone(review, path
     told = stopped(review(export, *flags))
     assert "centrosum review bus-2.study" in told and "centrosum review bus.study" in told
     assert path.read_bytes() == before
+    assert path.with_name("bus-2.study").stat().st_mode & 0o777 == 0o600
     assert Study.open(path.with_name("bus-2.study")).summary.rating <= 2
 
 

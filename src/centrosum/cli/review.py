@@ -57,7 +57,7 @@ def _reserved(stem: str) -> Path:
     for number in count(1):
         path = Path(stem + f"-{number}" * (number > 1) + saved_study.SUFFIX)
         with suppress(FileExistsError):
-            path.touch(exist_ok=False)
+            path.touch(0o600, exist_ok=False)
             break
     return path
 

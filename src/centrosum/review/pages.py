@@ -83,7 +83,9 @@ def edits() -> str:
 
 @routes.get("/download")
 def download() -> str:
-    return _page("download.html", requested().current(), files=downloads.FILES)
+    study = requested().current()
+    goal = min(_AUDIT_STEP, len(study.records))
+    return _page("download.html", study, files=downloads.FILES, goal=goal)
 
 
 def _listing(template: str, study: Study, rows: list[int], **values: Any) -> str:

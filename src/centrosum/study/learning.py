@@ -43,7 +43,7 @@ class Learning:
     widening: float = 1.5
     spread: float = 1.2
     half_after: float = 10.0
-    """The number of answers that brings half of those. One answer must not recode everything."""
+    """The number of answers that brings half of those."""
     spread_ridge: float = 3.0
 
 
@@ -72,6 +72,7 @@ def learn(units: Units, codebook: Codebook, answers: Mapping[int, Answer]) -> Co
     some = np.flatnonzero(~units.is_non_answer)[:_SPREAD_OVER]
     others, counts = rules.features(units, units.theme_vectors, some), is_asked.sum(axis=0)
     vectors, sureness = units.theme_vectors[some], counts / (counts + SETTINGS.half_after)
+    sureness *= (counts / SETTINGS.half_after).clip(max=1)  # The first answers act near themselves.
     priors = _mixed(others, vectors, opened, SETTINGS.widening * sureness)
     scales, changes = _fitted(features, _scores(features, priors), bags, is_member, is_asked)
     moved = [
