@@ -170,7 +170,8 @@ def logistic(rows, marks, measures):
     for seen, unseen in GroupKFold(6).split(scaled, groups=[row[0] for row in rows]):
         chances[unseen] = model.fit(scaled[seen], wanted[seen]).predict_proba(scaled[unseen])[:, 1]
     print(
-        f"{len(rows)} rows, {wanted.mean():.0%} '{marks}', held-out AUC {roc_auc_score(wanted, chances):.2f}"
+        f"{len(rows)} rows, {wanted.mean():.0%} '{marks}', "
+        f"held-out AUC {roc_auc_score(wanted, chances):.2f}"
     )
     slopes = model.fit(scaled, wanted).coef_[0] / spread
     return float(model.intercept_[0] - slopes @ mean), slopes.round(4).tolist(), chances

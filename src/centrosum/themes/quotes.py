@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from centrosum.arrays import Floats, Integers, best_first
+from centrosum.arrays import Flags, Floats, Integers, best_first
 from centrosum.encoders.heads import POINT
 from centrosum.text import english
 from centrosum.text.tokens import words
@@ -12,6 +12,7 @@ from centrosum.themes.cluster import Cluster, centroid
 from centrosum.themes.units import Units
 
 _CANDIDATES = 150
+_CLEAR_CLAUSE = 0.2
 
 
 class QuoteMeasures(NamedTuple):
@@ -52,12 +53,17 @@ def quote_merits(units: Units, rows: Integers, members: Integers) -> Floats:
     return np.asarray(units.weights.quote_base + np.dot(units.weights.quote, measures))
 
 
+def stands_alone(units: Units, rows: Integers) -> Flags:
+    """A clause that is not clear may hang on the rest of its sentence, such as an "if"."""
+    return np.asarray(units.is_whole[rows] | (units.meanings.clarity[rows] >= _CLEAR_CLAUSE))
+
+
 def best_quotes(units: Units, cluster: Cluster) -> tuple[Integers, Floats]:
     """Members and their merits, best first."""
     rows = cluster.members[:_CANDIDATES]
     merits, said = quote_merits(units, rows, cluster.members), (units.texts[row] for row in rows)
     dangling = [english.is_dangling(words(text), about_one_thing=True) for text in said]
     # Merits were judged beside the members, where a quote that needs its context seems clear.
-    unclear = 1 - units.meanings.clarity[rows] + dangling
+    unclear = 1 - units.meanings.clarity[rows] + dangling + ~stands_alone(units, rows)
     order = best_first(merits - units.weights.unclear_quote * unclear)
     return rows[order], merits[order]

@@ -11,7 +11,7 @@ from centrosum.model.folder import Decoder
 from centrosum.summary import Kind
 from centrosum.themes.check import Members, check
 from centrosum.themes.cluster import Cluster
-from centrosum.themes.quotes import best_quotes
+from centrosum.themes.quotes import best_quotes, stands_alone
 from centrosum.themes.units import Units
 
 _SAMPLES = ((0.3, 8), (0.8, 16))
@@ -61,9 +61,9 @@ def state(
 def quote(units: Units, cluster: Cluster) -> Statement:
     rows, merits = best_quotes(units, cluster)
     chance = float(0.5 + 0.5 * np.tanh(merits[0] / 2))
-    return Statement(
-        units.texts[rows[0]], "extracted", cluster, units.theme_vectors[rows[0]], chance
-    )
+    row, sentence = rows[0], units.sentences.texts[units.owners[rows[0]]]
+    text = units.texts[row] if stands_alone(units, rows[:1]).all() else sentence
+    return Statement(text, "extracted", cluster, units.theme_vectors[row], chance)
 
 
 def decode(units: Units, clusters: Sequence[Cluster], decoder: Decoder) -> list[list[Draft]]:

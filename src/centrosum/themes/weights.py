@@ -81,8 +81,8 @@ class Weights:
     query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
-    quote_base: float = -23.88
-    quote: tuple[float, ...] = (14.74, 3.73, 2.08, -1.45, -0.26, 6.36, 1.05)
+    quote_base: float = -22.93
+    quote: tuple[float, ...] = (15.93, 2.17, 2.43, -1.18, -0.29, 6.24, -0.06)
     """One for each of `quotes.QuoteMeasures`."""
     unclear_quote: float = 1.5
     """Taken off the log-odds of a quote that could not stand on a slide."""
@@ -92,27 +92,27 @@ class Weights:
     """Added to a draft's chance of being specific, against a quote's."""
 
     # How much more, or less, a sentence counts in a summary of so many words
-    personal: float = 0.4
+    personal: float = 0.43
     opinion: float = 0.24
     brevity: float = 0.6
-    centrality: float = 1.8
+    centrality: float = 1.56
     announcing: float = 4.0
     opening: float = 7.0
     closing: float = 5.0
 
     # Gains and costs in such a summary, in expected matches with a good one's words and pairs
     word_cost: float = 0.196
-    central_word_gain: float = 0.09
+    central_word_gain: float = 0.1
     well_placed_word_gain: float = 0.08
-    reach_gain: float = 0.15
-    common_ground: float = 0.2
+    reach_gain: float = 0.19
+    common_ground: float = 0.43
     """Taken off the cosine between two points, since those of one group all lie near."""
-    unclear: float = 0.2
-    flaw_cost: float = 0.13
+    unclear: float = 0.24
+    flaw_cost: float = 0.18
     prose_flaw_cost: float = 0.35
     personal_word_cost: float = 0.45
-    written_gain: float = 0.3
-    echo_cost: float = 0.1
+    written_gain: float = 0.28
+    echo_cost: float = 0.09
     """For each content word that is used again."""
     most_echo: float = 0.5
     """The greatest share of such words in one sentence."""
