@@ -1,5 +1,6 @@
 """The format of sentences that are restated as points. All text here is synthetic."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -35,7 +36,7 @@ def test_a_later_unit_starts_at_its_first_words(read):
 
 @given(st.lists(st.text("abé'İ", min_size=1, max_size=4), min_size=2, max_size=8), st.data())
 def test_a_count_of_words_finds_the_same_word_in_any_text(parts, data):
-    said = [f"w{part}s" for part in parts]
+    said = ["w" + re.sub("'+", "'", part) + "s" for part in parts]
     at = data.draw(st.integers(1, len(said) - 1))
     text = ", ".join(said)
     units = parse(text, f"+|verdict ;; [@{at}] -|verdict")

@@ -116,7 +116,7 @@ def replaces_their_word(members: Members, draft: Draft) -> bool:
     """Whether it says "too high" where members say "too low", or the like.
 
     Opposites lie close in every vector. But they follow the same words, so a word that no member
-    uses is refused where several members put another word in its very place.
+    uses is refused where a fifth of them put another word in its very place.
     """
     used = {root for places in members.places for root in places}
     for before, word in pairwise(draft.words):
@@ -125,7 +125,7 @@ def replaces_their_word(members: Members, draft: Draft) -> bool:
                 any(one == before and other not in STOP_WORDS for one, other in pairwise(each))
                 for each in members.said
             )
-            if theirs >= max(2, len(members.said) / 5):
+            if theirs >= max(1, len(members.said) // 5):
                 return True
     return False
 

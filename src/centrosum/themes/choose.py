@@ -76,17 +76,23 @@ def choose(
         return [Statement(text, "extracted") for text in units.whole.texts]
     waiting, major = ranked(units, clusters, strata)
     verdicts = [each for each in clusters.verdicts if len(units.records_with(each.members)) > 1]
-    if count is None:
-        waiting, wanted = waiting[:major], MOST_THEMES - len(verdicts)
-    else:
-        waiting, verdicts, wanted = [*waiting[:major], *verdicts, *waiting[major:]], [], count
     chosen: list[Statement] = []
-    while waiting and (room := wanted - len(chosen)):
+    # As many as for a full summary, so that a short one gives its themes the same repeats.
+    _fill(units, chosen, waiting[:major], state, max(count or 0, MOST_THEMES - len(verdicts)))
+    if count is None:
+        chosen += [some[0] for some in state(verdicts)]
+        return top_up(units, chosen, fewest_themes(units), only_new=True)
+    _fill(units, chosen, [*verdicts, *waiting[major:]], state, count)
+    return top_up(units, chosen[:count], count)
+
+
+def _fill(
+    units: Units, chosen: list[Statement], waiting: list[Cluster], state: State, wanted: int
+) -> None:
+    while waiting and (room := wanted - len(chosen)) > 0:
         batch, waiting = waiting[:room], waiting[room:]
         for statement, *_ in state(batch):
             _add(units, chosen, statement)
-    chosen += [some[0] for some in state(verdicts)]
-    return top_up(units, chosen, count or fewest_themes(units), only_new=count is None)
 
 
 def _add(units: Units, chosen: list[Statement], statement: Statement) -> None:

@@ -27,8 +27,6 @@ class QuoteMeasures(NamedTuple):
     untidy: Floats
     cohesion: Floats
     """The members' mean cosine to their centroid."""
-    pointed: Floats
-    """Their mean probability of being points."""
 
 
 def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeasures:
@@ -42,7 +40,6 @@ def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeas
         np.log(lengths.clip(8) / 8),
         [text.isupper() or not text[0].isupper() for text in texts],
         np.full(len(rows), (found.points[members] @ middle).mean()),
-        np.full(len(rows), found.kinds[members, POINT].mean()),
     )
     return QuoteMeasures(*(np.asarray(each, np.float64) for each in measures))
 

@@ -81,8 +81,8 @@ class Weights:
     query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
-    quote_base: float = -22.93
-    quote: tuple[float, ...] = (15.93, 2.17, 2.43, -1.18, -0.29, 6.24, -0.06)
+    quote_base: float = -22.95
+    quote: tuple[float, ...] = (15.93, 2.17, 2.42, -1.18, -0.29, 6.22)
     """One for each of `quotes.QuoteMeasures`."""
     unclear_quote: float = 1.5
     """Taken off the log-odds of a quote that could not stand on a slide."""
