@@ -125,18 +125,19 @@ def hundred():
 
 def two_thousand():
     """They take turns, since a shared machine's speed drifts by more than this row's margin."""
-    commands = [*OURS, *EXTRACTIVE.split(), table(2000)], [*PEER, "recipe", table(2000)]
-    turns = [[measured(command, None) for command in commands] for _ in range(3)]
-    cost, other = (sorted(costs)[1] for costs in zip(*turns, strict=True))
+    commands = [*OURS, *EXTRACTIVE.split()], [*PEER, "recipe"], [*PEER, "sumy"]
+    turns = [[measured([*command, table(2000)], None) for command in commands] for _ in range(3)]
+    cost, other, sumy = (sorted(costs)[1] for costs in zip(*turns, strict=True))
     show("2,000 sentences, extractive", cost, "the recipe", other, 3)
-    show("The same", cost, "sumy's LexRank", peer("sumy", 2000), 5)
+    show("The same", cost, "sumy's LexRank", sumy, 5)
 
 
 def coded():
     cold = median([*OURS, *CODED.split(), table(2000)], 3)
     first = Path(SCRATCH.name, "vectors.sqlite").rename(Path(SCRATCH.name, "first.sqlite"))
     warm = median([*OURS, *CODED.split(), "--where", "stars>=2", table(2000)], 3, first)
-    other = peer("bertopic", 2000) if find_spec("bertopic") else None
+    # Its first run compiles numba's functions, which the median leaves out.
+    other = peer("bertopic", 2000, 3) if find_spec("bertopic") else None
     show("2,000 sentences, `--coded`", cold, "BERTopic", other, 3.5)
     NOTES.extend([] if other else ['BERTopic is not installed: pip install ".[peers]"'])
     show("Again, warm, `--where 'stars>=2'`", warm, "the first run", cold, 2)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from centrosum.arrays import Integers, Vectors, softmax, unit
+from centrosum.system.cores import core_count, on_cores
 
 SIDES = "+->="
 PRAISE, COMPLAINT, REQUEST, NEUTRAL = range(len(SIDES))
@@ -17,7 +18,7 @@ VECTORS = ("points", "subjects", "wordings")
 CLASSES = len(SIDES) + len(KINDS) + 1
 FROZEN_SCALE = 6.0
 """Brings another encoder's unit vectors to the length of the point encoder's states."""
-_AT_ONCE = 2048
+_AT_ONCE = 256
 
 States = NDArray[np.float16]
 
@@ -75,13 +76,16 @@ class Heads:
     def read(self, states: States) -> Meanings:
         vectors = [np.empty(states.shape, np.float32) for _ in VECTORS]
         logits = np.empty((len(states), CLASSES), np.float32)
-        for start in range(0, len(states), _AT_ONCE):
+
+        def read_from(start: int) -> None:
             rows = slice(start, start + _AT_ONCE)
             mixed = states[rows].astype(np.float64)
             mixed += self._linear("narrow", np.maximum(self._linear("widen", mixed), 0))
             logits[rows] = self._linear("classes", mixed)
             for name, found in zip(VECTORS, vectors, strict=True):
                 found[rows] = unit(self._linear(name, mixed))
+
+        on_cores(read_from, range(0, len(states), _AT_ONCE), core_count())
         sides, kinds, clarity = np.split(logits, np.cumsum([len(SIDES), len(KINDS)]), axis=1)
         points, subjects, wordings = vectors
         clarity = np.asarray(0.5 + 0.5 * np.tanh(clarity[:, 0] / 2))

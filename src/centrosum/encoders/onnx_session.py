@@ -9,10 +9,13 @@ CUDA = "CUDAExecutionProvider"
 
 
 @cache
-def open_session(model: Path, may_use_gpu: bool, version: str = "") -> Any:
+def open_session(
+    model: Path, may_use_gpu: bool, version: str = "", as_written: bool = False
+) -> Any:
     """It has no threads of its own: callers run a batch on each core, and a fork can use it.
 
-    A process opens each `version` of a file once.
+    A process opens each `version` of a file once. `as_written` is for a graph that is already
+    fused by hand, which onnxruntime's own fusions would slow by a fifth.
     """
     import onnxruntime
 
@@ -21,6 +24,9 @@ def open_session(model: Path, may_use_gpu: bool, version: str = "") -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
+    if as_written:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.enable_mem_pattern = False
     if may_use_gpu and CUDA in onnxruntime.get_available_providers():
         # The build may be there without a device. Its own fallback would print to standard output.
         with suppress(Exception):

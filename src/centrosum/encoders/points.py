@@ -17,7 +17,7 @@ from centrosum.encoders.point_folder import GRAPH, TOKENIZER, PointFolder
 from centrosum.system.cores import core_count, on_cores
 from centrosum.text.clauses import plain_cuts, says_something
 
-PIECES_PER_BATCH = 384
+PIECES_PER_BATCH = 192
 _CUT_FROM = -0.4
 """The logit from which a word starts a unit. It is below 0, as two words may share the chance."""
 
@@ -55,7 +55,8 @@ class PointEncoder(Encoder):
 
     @cached_property
     def _session(self) -> Any:
-        return open_session(self.folder.checked(GRAPH), may_use_gpu=False, version=self.folder.key)
+        graph = self.folder.checked(GRAPH)
+        return open_session(graph, may_use_gpu=False, version=self.folder.key, as_written=True)
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         return self.heads.read(whole_states(self.cut(texts))).points

@@ -1,8 +1,11 @@
 """Words that a line break has parted or a held key has stretched, put right."""
 
+import gzip
+import json
 import re
 from collections.abc import Mapping
 from functools import cache
+from importlib.resources import files
 
 from centrosum.text.tokens import STOP_WORDS, UNSPACED
 
@@ -45,7 +48,7 @@ def _shortened(word: re.Match[str]) -> str:
 
 @cache
 def _word_counts() -> Mapping[str, int]:
-    """Loading takes a tenth of a second, so it waits for the first word that needs it."""
-    from spellchecker import SpellChecker
-
-    return SpellChecker().word_frequency.dictionary
+    """pyspellchecker's, without the checker, which takes three times as long to build."""
+    stored = files("spellchecker").joinpath("resources/en.json.gz").read_bytes()
+    counts: dict[str, int] = json.loads(gzip.decompress(stored))
+    return counts

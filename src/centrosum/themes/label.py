@@ -72,11 +72,13 @@ def _ranked(
             scores |= {
                 headings[at]: cosines[at] + _HEADING_GAIN for at in best_first(cosines)[:_HEADINGS]
             }
-        users = [frozenset(content_stems(units.texts[row])) for row in rows.tolist()]
+        users = Counter(
+            root for row in rows.tolist() for root in {*content_stems(units.texts[row])}
+        )
         merits = {}
         for name, score in scores.items():
             key = _key(name)
-            share = np.mean([[root in some for root in key] for some in users]) if users else 0
+            share = sum(users[root] for root in key) / max(len(key) * len(rows), 1)
             merits[name] = (
                 score + _USE_GAIN * np.log(share + 0.02) + _STATED_GAIN * (key <= _key(statement))
             )
