@@ -13,7 +13,7 @@ from centrosum.decoder.check_model import CheckModel
 from centrosum.decoder.statements import Draft
 from centrosum.encoders.heads import POINT
 from centrosum.text.english import is_negation
-from centrosum.text.tokens import STOP_WORDS, TOKEN, capitalize, stem, words
+from centrosum.text.tokens import STOP_WORDS, TOKEN, capitalize, content_stems, stem, words
 from centrosum.themes.cluster import Cluster, centroid
 from centrosum.themes.units import Placed, Units
 
@@ -40,6 +40,10 @@ class Measures(NamedTuple):
     """The share of members that use its least used word, among the words that any use."""
     commonest_word: float
     unused_words: float
+    unheard_words: float
+    """How many of those nobody in the whole group uses."""
+    unused_subject: float
+    """Whether the words that name its subject are all unused."""
     echoed_pairs: float
     """The share of its word pairs that some member has."""
     in_order: float
@@ -141,6 +145,7 @@ def measure(members: Members, draft: Draft, said: Placed, row: int) -> Measures:
     shares = (places >= 0).mean(axis=1)
     used = np.flatnonzero(shares)
     in_order = (places[used[:-1]] >= 0) & (np.diff(places[used], axis=0) > 0)
+    name = {*content_stems(said.texts[row][slice(*said.reading.names[row])])}
     negated = np.mean([any(map(is_negation, members.said[at])) for at in closest])
     found = (
         np.mean(draft.surprises),
@@ -154,6 +159,8 @@ def measure(members: Members, draft: Draft, said: Placed, row: int) -> Measures:
         np.sqrt(shares[used].min(initial=shares.max())),
         shares.max(),
         len(roots) - len(used),
+        sum(root not in units.stems for root in roots),
+        bool(name) and all(name.isdisjoint(each) for each in members.places),
         np.mean([pair in members.pairs for pair in pairwise(draft.words)]),
         np.sqrt(in_order.mean(axis=1).min(initial=shares.max())),
         abs(said.leanings[row] - units.leanings[rows].mean()),

@@ -13,6 +13,7 @@ from centrosum.encoders.heads import FILLER, NOTHING, POINT, STORY, VERDICT, Mea
 from centrosum.model.reader import Progress, Reader, Reading, unit_texts
 from centrosum.summary import Evidence
 from centrosum.text.sentences import Sentences, sentence_key
+from centrosum.text.tokens import stem, words
 from centrosum.themes.weights import Weights
 
 
@@ -153,6 +154,10 @@ class Units(Placed):
         """The `sentence_key` of each one's sentence, and its own."""
         wholes = (self.sentences.texts[owner] for owner in self.owners.tolist())
         return [*zip(map(sentence_key, wholes), map(sentence_key, self.texts), strict=True)]
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(map(stem, {*words(" ".join(self.texts))}))
 
     @cached_property
     def writers(self) -> Integers:

@@ -81,14 +81,14 @@ class Weights:
     query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
-    quote_base: float = -22.95
-    quote: tuple[float, ...] = (15.93, 2.17, 2.42, -1.18, -0.29, 6.22)
+    quote_base: float = -23.01
+    quote: tuple[float, ...] = (15.97, 2.2, 2.42, -1.18, -0.28, 6.21)
     """One for each of `quotes.QuoteMeasures`."""
     unclear_quote: float = 1.5
     """Taken off the log-odds of a quote that could not stand on a slide."""
     most_surprise: float = 1.2
     """The decoder's own, per token. The check was fitted to no draft that had more."""
-    decoded_lead: float = 0.08
+    decoded_lead: float = 0.05
     """Added to a draft's chance of being specific, against a quote's."""
 
     # How much more, or less, a sentence counts in a summary of so many words
