@@ -96,7 +96,7 @@ class Weights:
     opinion: float = 0.24
     brevity: float = 0.6
     centrality: float = 1.56
-    announcing: float = 4.0
+    announcing: float = 4.8
     opening: float = 7.0
     closing: float = 5.0
 
