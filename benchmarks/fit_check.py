@@ -42,7 +42,7 @@ PART = 0.45
 QUOTE_RANKS = (0, 1, 3)
 STATE_SCALE = 0.35
 """The draft's state has many numbers, so they are held back more than the measures."""
-MOST_WRONG = 0.25
+MOST_WRONG = 0.12
 
 
 def inputs():
@@ -207,7 +207,7 @@ def fit(folder=None):
     constant, slopes, quoted = logistic(quotes, "s", len(QuoteMeasures._fields))
     print(f"For Weights: quote_base = {constant:.2f}, quote = {tuple(round(s, 2) for s in slopes)}")
     print("quotes only:", outcomes(drafts, *chances, quotes, quoted, 0, 0))
-    for most_wrong in (0.1, MOST_WRONG, 1):
+    for most_wrong in (MOST_WRONG, 0.25, 1):
         for lead in (-0.1, 0, 0.1, 0.2):
             print(
                 f"most_wrong {most_wrong}, decoded_lead {lead}:",

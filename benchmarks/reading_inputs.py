@@ -16,8 +16,8 @@ DATA = Path(os.environ.get("CENTROSUM_DATA", "."))
 
 
 def labelled(name, group):
-    (found,) = (g for g in read_labelled(DATA / "themes" / f"{name}.jsonl") if group in g.id)
-    return found.documents
+    groups = read_labelled(DATA / "themes" / f"{name}.jsonl")
+    return [text for each in groups if group in each.id for text in each.documents]
 
 
 def export(name, column="text", keep=lambda row: True):
@@ -55,17 +55,25 @@ INPUTS = {
         "courses-a": ("sentences of course reviews", lambda: labelled("oats", "coursera-small")),
         "bank-a": ("customers' messages to a bank", lambda: labelled("banking77", "banking-0")),
         "assistant": ("requests to a travel assistant", lambda: labelled("clinc", "travel")),
-    },
-    "test": {
         "lounges": ("reviews of airport lounges", lambda: export("lounges")),
         "credit": ("complaints about credit cards and reports", lambda: export("cfpb")),
         "r-best": ("what people like best about R", lambda: export("rsurvey", "like_best")),
         "telemetry": ("users' wishes for a monitoring toolkit", lambda: answers("opentelemetry")),
         "contributors": ("contributors on an open-source project", lambda: answers("kubernetes")),
-        "patients-b": ("patients on what could be better", lambda: labelled("nhs", "better-b")),
-        "airline-b": ("complaints tweeted to an airline", lambda: labelled("airline", "US Air")),
-        "courses-b": ("sentences of course reviews", lambda: labelled("oats", "coursera-large")),
-        "bank-b": ("customers' messages to a bank", lambda: labelled("banking77", "banking-3")),
-        "gadgets": ("sentences of e-reader reviews", lambda: opinosis("test", "kindle")),
+    },
+    "test": {
+        "patients-good": ("patients on what was good", lambda: labelled("nhs", "good-b")),
+        "patients-c": ("patients on what could be better", lambda: labelled("nhs", "improve-b")),
+        "airline-c": ("complaints tweeted to an airline", lambda: labelled("airline", "Southwest")),
+        "guests": ("sentences of hotel reviews", lambda: labelled("oats", "hotel-small")),
+        "bank-c": ("customers' messages to a bank", lambda: labelled("banking77", "banking-5")),
+        "drivers": ("requests to a driver's assistant", lambda: labelled("clinc", "auto_and")),
+        "debate": ("arguments on regulating social media", lambda: labelled("argkp", "Social")),
+        "cars": ("sentences of car reviews", lambda: opinosis("test", "camry", "accord")),
+        "satnav": ("sentences of satnav reviews", lambda: opinosis("test", "garmin")),
+        "computers": (
+            "sentences of netbook reviews",
+            lambda: opinosis("test", "netbook", "windows"),
+        ),
     },
 }

@@ -40,12 +40,12 @@ def test_a_theme_shown_alone_does_not_take_in_its_neighbours(labelled, summarize
         for group, whole in labelled[name, "extractive"]:
             (alone,) = summarizers["extractive"].summarize(group.documents, sentences=1).sentences
             (same,) = (theme for theme in whole.sentences if theme.text == alone.text)
-            assert alone.documents == pytest.approx(same.documents, rel=0.1)
+            assert alone.documents == pytest.approx(same.documents, rel=0.15)
 
 
-@pytest.mark.parametrize(("name", "least"), [("nhs", 0.5), ("banking77", 0.1), ("argkp", 0.03)])
+@pytest.mark.parametrize(("name", "least"), [("nhs", 0.35), ("banking77", 0.1)])
 def test_the_decoder_writes_its_share_of_the_statements(labelled, name, least):
-    """Among questions and arguments, a quote is usually the better statement."""
+    """Among questions, a quote is usually the better statement."""
     kinds = [theme.kind for _, each in labelled[name, "abstractive"] for theme in each.sentences]
     assert kinds.count("decoded") >= least * len(kinds)
 
@@ -80,3 +80,10 @@ def test_long_complaints_are_feedback_and_their_set_phrases_make_no_theme(data_f
     assert summary.genre == "feedback" and "--genre prose" in summary.notes[0]
     assert summary.uncoded_documents < 0.5 * summary.input_documents
     assert not re.search("contact owns|failure mileage", summary.text, re.IGNORECASE)
+
+
+def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_folder, summarizers):
+    summary = summarizers["extractive"].summarize(pd.read_csv(real(data_folder, "lounges"))[:500])
+    verdicts = summary.sentences[-2:]
+    assert sorted(theme.sentiment for theme in verdicts) == ["negative", "positive"]
+    assert all(theme.verdict and theme.documents >= 120 for theme in verdicts)

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from centrosum.arrays import Integers, best_first, distinct, unit
+from centrosum.arrays import Integers, Vectors, best_first, distinct, unit
 from centrosum.summary import ThemeId
 from centrosum.themes import rules
 from centrosum.themes.choose import subjects_of
 from centrosum.themes.cluster import Cluster, centroid
-from centrosum.themes.codebook import Codebook, Rule, Subject, Theme
+from centrosum.themes.codebook import OVERALL, Codebook, Rule, Subject, Theme
 from centrosum.themes.coding import Coding
 from centrosum.themes.label import subject_labels
 from centrosum.themes.statements import Statement
@@ -35,21 +35,9 @@ def build_codebook(
         for number, each in enumerate(statements, 1)
     ]
     points = {at: each for at, each in enumerate(clusters) if each and not each.is_verdict}
-    groups = [cluster.members for cluster in points.values()]
-    fitted = dict(
-        zip(
-            points,
-            rules.fitted(units, units.theme_vectors, groups, units.weights.theme_strays),
-            strict=True,
-        )
-    )
-    for at, cluster in enumerate(clusters):
-        if cluster is not None:
-            leaning = units.leanings[cluster.members].mean()
-            weights = fitted.get(at, rules.for_verdicts(units.theme_vectors.shape[1], leaning))
-            themes[at] = replace(
-                themes[at], rules=(Rule.of(weights, units.reader.key, themes[at].examples),)
-            )
+    for at, found in _theme_rules(units, clusters).items():
+        own = tuple(Rule.of(weights, units.reader.key, themes[at].examples) for weights in found)
+        themes[at] = replace(themes[at], rules=own, label=None if at in points else OVERALL)
     if subjects is None:
         return Codebook(tuple(themes))
     above = _gathered_subjects(units, points, subjects)
@@ -63,6 +51,27 @@ def build_codebook(
         for at in under:
             themes[at] = replace(themes[at], subject=number)
     return Codebook(tuple(themes), tuple(headings))
+
+
+def _theme_rules(units: Units, clusters: Sequence[Cluster | None]) -> dict[int, list[Vectors]]:
+    """A theme of verdicts takes all on its side, and needs fitting only for its other members."""
+    found: dict[int, list[Vectors]] = {}
+    groups = {}
+    for at, cluster in enumerate(clusters):
+        if cluster is not None:
+            rows, found[at] = cluster.members, []
+            if cluster.is_verdict:
+                leaning = units.leanings[rows].mean()
+                found[at].append(rules.for_verdicts(units.theme_vectors.shape[1], leaning))
+                rows = rows[~units.is_verdict[rows]]
+            if len(rows):
+                groups[at] = rows
+    vectors, strays = units.theme_vectors, units.weights.theme_strays
+    for at, weights in zip(
+        groups, rules.fitted(units, vectors, [*groups.values()], strays), strict=True
+    ):
+        found[at].append(weights)
+    return found
 
 
 def _gathered_subjects(

@@ -10,6 +10,7 @@ from centrosum.system.cores import product
 from centrosum.themes.linkage import average_linkage
 from centrosum.themes.set_phrases import find_own_names, find_set_phrases
 from centrosum.themes.units import Units
+from centrosum.themes.verdicts import judge_the_whole, name_of_the_whole
 
 ANCHORS = 5000
 """Clusters are found among so many units at most, and the others join them."""
@@ -52,17 +53,20 @@ def find_clusters(units: Units) -> Clusters:
     points = space.clusters(
         scale * weights.linkage, scale * weights.membership, same * weights.same_point
     )
+    is_general, whole = np.zeros(len(units), bool), name_of_the_whole(units)
     for cluster in points:
+        is_general[cluster.members] = judge_the_whole(units, cluster.core(0.5, 10), whole)
         # A set phrase takes its looser wordings with it.
         writers = units.writers[cluster.members]
         is_set[cluster.members] |= writers @ is_set[cluster.members] >= _SET_SHARE * writers.sum()
-    kept = (cluster.members[~is_set[cluster.members]] for cluster in points)
+    is_specific = units.is_point & ~is_set & ~is_general
+    kept = (cluster.members[is_specific[cluster.members]] for cluster in points)
 
     vectors = _without(units.subject_vectors, names.subject_vectors)
-    space = _Space(units, vectors, units.is_point & ~is_set, weights.subject_centring, 0)
+    space = _Space(units, vectors, is_specific, weights.subject_centring, 0)
     limits = scale * weights.subject_linkage, scale * weights.subject_membership
     # A clause may hang on the rest of its sentence: "With a tighter lid, it would be perfect."
-    are_verdicts = units.is_verdict & units.is_whole & ~is_set
+    are_verdicts = ((units.is_verdict & units.is_whole) | is_general) & ~is_set
     sides = (are_verdicts & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1))
     return Clusters(
         [part for rows in kept if len(rows) for part in _unpasted(units, Cluster(rows))],

@@ -12,6 +12,8 @@ from centrosum.arrays import Vectors
 from centrosum.summary import Kind, ThemeId
 from centrosum.text.sentences import sentence_key
 
+OVERALL = "overall"
+"""The label of a theme of bare verdicts."""
 _RULE_FORMAT = "r1"
 
 

@@ -57,7 +57,10 @@ def stands_alone(units: Units, rows: Integers) -> Flags:
 
 def best_quotes(units: Units, cluster: Cluster) -> tuple[Integers, Floats]:
     """Members and their merits, best first."""
-    rows = cluster.members[:_CANDIDATES]
+    rows = cluster.members
+    if cluster.is_verdict and (is_bare := (units.is_verdict & units.is_whole)[rows]).any():
+        rows = rows[is_bare]
+    rows = rows[:_CANDIDATES]
     merits, said = quote_merits(units, rows, cluster.members), (units.texts[row] for row in rows)
     dangling = [english.is_dangling(words(text), about_one_thing=True) for text in said]
     # Merits were judged beside the members, where a quote that needs its context seems clear.

@@ -8,12 +8,12 @@ from centrosum.arrays import Flags, Integers, best_first, unit
 from centrosum.encoders.heads import COMPLAINT, PRAISE, REQUEST
 from centrosum.summary import Evidence, MapPoint, Sentiment, SummarySentence, SummarySubject
 from centrosum.themes.cluster import PASTED, PASTED_SHARE, TAKES_A_SIDE
+from centrosum.themes.codebook import OVERALL
 from centrosum.themes.coding import Coding
 from centrosum.themes.label import theme_labels
 from centrosum.themes.units import Units
 
 MOST_MEMBERS = 200
-OVERALL = "overall"
 _EVIDENCE = 5
 _SHORT_ANSWER = 3
 """Many may give an answer of so few words without pasting it."""
@@ -76,7 +76,8 @@ def verdict_themes(coding: Coding) -> Flags:
     """Whether each theme is made of bare verdicts."""
     themes, count = coding.themes[: len(coding.units)], len(coding.codebook.themes)
     votes = np.where(coding.units.is_verdict, 1, -1)[themes >= 0]
-    return np.asarray(np.bincount(themes[themes >= 0], votes, count) > 0)
+    is_marked = np.array([theme.label == OVERALL for theme in coding.codebook.themes], bool)
+    return np.asarray(is_marked | (np.bincount(themes[themes >= 0], votes, count) > 0))
 
 
 def by_size(coding: Coding) -> Integers:

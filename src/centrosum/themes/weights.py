@@ -81,8 +81,8 @@ class Weights:
     query_membership: float = 0.6
 
     # Statements. `benchmarks/fit_check.py` fits the quotes' weights.
-    quote_base: float = -23.01
-    quote: tuple[float, ...] = (15.97, 2.2, 2.42, -1.18, -0.28, 6.21)
+    quote_base: float = -23.18
+    quote: tuple[float, ...] = (15.05, 2.04, 2.04, -1.07, -0.21, 7.74)
     """One for each of `quotes.QuoteMeasures`."""
     unclear_quote: float = 1.5
     """Taken off the log-odds of a quote that could not stand on a slide."""
