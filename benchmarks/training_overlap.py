@@ -2,7 +2,7 @@
 
     python benchmarks/training_overlap.py
 
-Sentences of five words or more are compared by their words, and motions by their content words.
+Sentences of five words or more are compared by their words, and motions by their meaning.
 It also counts the sentences that Opinosis's own validation and test topics share.
 """
 
@@ -12,14 +12,17 @@ from reading_inputs import DATA, INPUTS
 
 from centrosum.corpora import load_benchmark, sentences_of
 from centrosum.corpora.labelled import read_labelled
+from centrosum.encoders import load_encoder
+from centrosum.system.files import shipped
 from centrosum.text.document import Document
 from centrosum.text.splitting import split_sentences
-from centrosum.text.tokens import content_stems, words
+from centrosum.text.tokens import words
 from centrosum.training.config import load_config
 from centrosum.training.points.examples import gather_examples
 from centrosum.training.sources import open_sources
 
 FEWEST_WORDS = 5
+SAME_MOTION = 0.7
 
 
 def keys(texts):
@@ -51,14 +54,16 @@ def main():
         )
         # People write "the staff were very friendly" without having seen each other do so.
         found += len(own & trained) > len(own) / 100
-    domains = {each.source: {*content_stems(each.source)} for each in examples}
-    for group in read_labelled(DATA / "themes" / "argkp.jsonl", "test"):
-        motion = {*content_stems(group.id.partition("|")[0])}
-        for domain in (
-            name for name, stems in domains.items() if len(stems & motion) > len(stems) / 2 >= 1
-        ):
-            print(f"the domain '{domain}' is the motion '{group.id}'")
-            found += 1
+    lines = (
+        line for f in shipped("data").rglob("*.t*") for line in f.read_text("utf-8").splitlines()
+    )
+    domains = sorted({line.strip("# ") for line in lines if line.startswith("#")})
+    encode = load_encoder("minilm").encode
+    vectors, groups = encode(domains), read_labelled(DATA / "themes" / "argkp.jsonl", "test")
+    for motion in sorted({group.id.partition(" |")[0] for group in groups}):
+        cosines = vectors @ encode([motion])[0]
+        print(f"nearest to '{motion}': '{domains[cosines.argmax()]}', {cosines.max():.2f}")
+        found += cosines.max() >= SAME_MOTION
     parts = (
         [s for t in load_benchmark("opinosis", split) for s in sentences_of(t)]
         for split in ("validation", "test")
