@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from guests import BAD, EVERYTHING, GOOD, POINTS, STRAYS, members, point_of, theme_on
+from guests import BAD, EVERYTHING, GOOD, POINTS, REMARKS, STRAYS, members, point_of, theme_on
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.cluster import hierarchy
@@ -113,3 +113,21 @@ def test_one_praise_in_other_words_does_not_fill_the_ceiling(summarizer):
     others = ["The keyboard is cramped.", "The keys are too small.", "It has a cramped keyboard."]
     lines = [each.text for each in summarizer.summarize(praise + others, words=40).sentences]
     assert sum("battery" in line.lower() for line in lines) == 1, lines
+
+
+def test_a_label_may_be_a_heading_that_no_member_uses(summarizers):
+    dear = ["Far too expensive.", "So expensive!", "It is overpriced.", "Way too expensive for me."]
+    themes = summarizers["extractive"].summarize(POINTS["wifi"] + dear * 2).sentences
+    (theme,) = (theme for theme in themes if theme.text in dear)
+    assert theme.label in ("price", "prices", "pricing", "cost")
+
+
+def test_a_point_that_is_large_in_one_period_is_a_theme(summarizers):
+    noise = [
+        f"The {thing} was too noisy." for thing in ("street", "road", "traffic", "area", "town")
+    ]
+    rows = [{"text": text, "wave": "old"} for text in REMARKS * 12]
+    rows += [{"text": text, "wave": "new"} for text in noise + REMARKS[:5]]
+    for compared in (None, "wave"):
+        summary = summarizers["extractive"].summarize(rows, text_column="text", compare_by=compared)
+        assert ("noisy" in summary.text) == bool(compared)

@@ -86,4 +86,13 @@ def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_fold
     summary = summarizers["extractive"].summarize(pd.read_csv(real(data_folder, "lounges"))[:500])
     verdicts = summary.sentences[-2:]
     assert sorted(theme.sentiment for theme in verdicts) == ["negative", "positive"]
+    assert all(len(theme.text.split()) < 8 and theme.text[0].isupper() for theme in verdicts)
     assert all(theme.verdict and theme.documents >= 120 for theme in verdicts)
+
+
+def test_one_large_point_is_one_theme(data_folder, summarizers):
+    complaints = pd.read_csv(real(data_folder, "nhtsa"))[:600]
+    first, *others = summarizers["extractive"].summarize(complaints).sentences
+    assert "latch" in first.text.lower() and first.documents >= 130
+    clauses = [text for theme in others for text in theme.examples if text[0].islower()]
+    assert clauses and all(len(text.split()) > 2 for text in clauses)

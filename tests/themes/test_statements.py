@@ -50,9 +50,9 @@ def with_a_head_start(summarizer):
 def dictate(monkeypatch):
     """Make the decoder write one sentence for every cluster, and be sure of it."""
 
-    def dictate(text):
+    def dictate(text, surprise=0.2):
         said = tuple(words(text))
-        draft = Draft(said, (0.2,) * (len(said) + 1))
+        draft = Draft(said, (surprise,) * (len(said) + 1))
         monkeypatch.setattr(StatementWriter, "write", lambda _, rows, *__: [[draft] for _ in rows])
 
     return dictate
@@ -148,6 +148,31 @@ def test_a_wrong_statement_gives_way_to_a_quote(eager, dictate, text):
     assert all(theme_on(point, summary).text in EVERYTHING for point in POINTS)
 
 
+@pytest.fixture
+def credulous(monkeypatch):
+    """The fitted models pass everything, which leaves the rules that every draft must meet."""
+    monkeypatch.setattr(CheckModel, "chances", lambda *_: (1.0, 0.0))
+
+
+@pytest.mark.usefixtures("credulous")
+def test_a_statement_never_takes_the_other_side(eager, dictate):
+    dictate("The location is not good.")
+    assert not decoded(eager.summarize(EVERYTHING))
+
+
+@pytest.mark.usefixtures("credulous")
+def test_a_draft_that_the_decoder_itself_doubts_is_refused(eager, dictate):
+    dictate("The staff are friendly and helpful.", surprise=2.0)
+    assert not decoded(eager.summarize(EVERYTHING))
+
+
+def test_a_quoted_clause_is_clear_alone(summarizers):
+    wishes = [f"The {thing} is fine, but not for me." for thing in ("bed", "bar", "gym", "pool")]
+    summary = summarizers["extractive"].summarize(REMARKS + wishes)
+    assert "not for me." not in [theme.text for theme in summary.sentences]
+
+
+@pytest.mark.usefixtures("credulous")
 def test_a_comparison_is_never_turned_round(eager, dictate):
     fares = [
         "The bus is cheaper than the taxi.",

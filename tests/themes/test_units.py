@@ -112,3 +112,9 @@ def test_the_genre_is_guessed_said_and_can_be_given(quoting):
     assert "--genre feedback" in guessed.notes[0] and not given.notes and not guessed.subjects
     with pytest.raises(InputError, match="unknown genre 'poetry'"):
         quoting.summarize(article, genre="poetry")
+
+
+def test_where_most_of_the_text_is_repeated_it_still_makes_themes(quoting):
+    forms = "I was charged for room {} again", "It would not open door {} for me"
+    records = [". ".join(form.format(number) for form in forms) + "." for number in range(30)]
+    assert quoting.summarize(records).sentences[0].documents == 30

@@ -99,7 +99,7 @@ class _Screen:
             ids = " ".join(f"#{theme.id}" for theme in self._findings.themes_under(subject))
             bar = self._drawn(self._findings.subject_length(subject), subject.documents, "")
             lines.append(
-                (subject, bar, Text.assemble(inert(subject.label), (inert(f" {ids}"), "dim")))
+                (subject, bar, Text.assemble(inert(subject.label), (f" {inert(ids)}", "dim")))
             )
         return self._counted(lines)
 

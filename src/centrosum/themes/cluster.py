@@ -15,10 +15,7 @@ from centrosum.themes.verdicts import judge_the_whole, name_of_the_whole
 ANCHORS = 5000
 """Clusters are found among so many units at most, and the others join them."""
 TAKES_A_SIDE = 0.2
-PASTED, PASTED_SHARE = 5, 0.2
-"""A text is pasted if so many records hold it, and they are this share of its theme's."""
 _SEED_SHARE = 0.002
-_SET_SHARE = 0.3
 _ROUNDS = 2
 
 
@@ -56,9 +53,6 @@ def find_clusters(units: Units) -> Clusters:
     is_general, whole = np.zeros(len(units), bool), name_of_the_whole(units)
     for cluster in points:
         is_general[cluster.members] = judge_the_whole(units, cluster.core(0.5, 10), whole)
-        # A set phrase takes its looser wordings with it.
-        writers = units.writers[cluster.members]
-        is_set[cluster.members] |= writers @ is_set[cluster.members] >= _SET_SHARE * writers.sum()
     is_specific = units.is_point & ~is_set & ~is_general
     kept = (cluster.members[is_specific[cluster.members]] for cluster in points)
 
@@ -69,7 +63,7 @@ def find_clusters(units: Units) -> Clusters:
     are_verdicts = ((units.is_verdict & units.is_whole) | is_general) & ~is_set
     sides = (are_verdicts & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1))
     return Clusters(
-        [part for rows in kept if len(rows) for part in _unpasted(units, Cluster(rows))],
+        [Cluster(rows) for rows in kept if len(rows)],
         space.clusters(*limits, same * weights.same_subject),
         [gathered(units, np.flatnonzero(side), is_verdict=True) for side in sides if side.any()],
     )
@@ -154,14 +148,3 @@ class _Space:
 def _numbered(labels: Integers) -> Integers:
     """From 0 without gaps, among those that are not -1."""
     return np.searchsorted(np.unique(labels[labels >= 0]), labels)
-
-
-def _unpasted(units: Units, cluster: Cluster) -> list[Cluster]:
-    """A much repeated text stands alone, unless the others plainly say the same."""
-    rows, writers = cluster.members, units.writers[cluster.members]
-    pasted = writers >= max(PASTED, PASTED_SHARE * writers.sum())
-    rest = unit(units.theme_vectors[rows[~pasted]].sum(axis=0))
-    pasted &= units.cosines(units.theme_vectors[rows], rest) < units.weights.same_point
-    if pasted.all() or not pasted.any():
-        return [cluster]
-    return [Cluster(part) for part in (rows[~pasted], *rows[pasted, None])]

@@ -8,7 +8,6 @@ import numpy as np
 
 from centrosum.arrays import Integers, Vectors, best_first, unit
 from centrosum.text.tokens import STOP_WORDS, UNSPACED, content_stems, words
-from centrosum.themes.set_phrases import find_own_names
 from centrosum.themes.units import Units
 
 _READ = 120
@@ -49,15 +48,11 @@ def _ranked(
     samples = [
         rows[np.linspace(0, len(rows) - 1, min(len(rows), _READ)).astype(int)] for rows in groups
     ]
-    brands = {*find_own_names(units)}
     if units.reader.points is None:
         everywhere = Counter(word for text in units.texts for word in {*_long_words(text)})
         own = [_telling_words(units, rows, everywhere) for rows in samples]
     else:
-        own = [
-            [n for n in _marked_names(units, rows) if brands.isdisjoint(words(n))]
-            for rows in samples
-        ]
+        own = [_marked_names(units, rows) for rows in samples]
     said = units.place(list(dict.fromkeys(name for names in own for name in names)))
     vectors = dict(zip(said.texts, said.meanings.subjects, strict=True))
     headings, heading_vectors = units.reader.headings

@@ -7,7 +7,7 @@ import numpy as np
 from centrosum.arrays import Flags, Integers, best_first, unit
 from centrosum.encoders.heads import COMPLAINT, PRAISE, REQUEST
 from centrosum.summary import Evidence, MapPoint, Sentiment, SummarySentence, SummarySubject
-from centrosum.themes.cluster import PASTED, PASTED_SHARE, TAKES_A_SIDE
+from centrosum.themes.cluster import TAKES_A_SIDE
 from centrosum.themes.codebook import OVERALL
 from centrosum.themes.coding import Coding
 from centrosum.themes.label import theme_labels
@@ -15,6 +15,8 @@ from centrosum.themes.units import Units
 
 MOST_MEMBERS = 200
 _EVIDENCE = 5
+_PASTED, _PASTED_SHARE = 5, 0.2
+"""A text is pasted if so many records hold it, and they are this share of its theme's."""
 _SHORT_ANSWER = 3
 """Many may give an answer of so few words without pasting it."""
 _MAP_POINTS = 300
@@ -157,7 +159,7 @@ def pasted_notes(coding: Coding) -> Iterator[str]:
         rows = coding.members(at)
         # A pasted text of several sentences is told of once.
         rows = rows[[units.texts[row].count(" ") >= _SHORT_ANSWER for row in rows.tolist()]]
-        if units.writers[rows].max(initial=0) >= max(PASTED, PASTED_SHARE * size):
+        if units.writers[rows].max(initial=0) >= max(_PASTED, _PASTED_SHARE * size):
             row = rows[units.writers[rows].argmax()]
             share = f"{units.writers[row]:,} of its {size:,} records"
             yield f"theme {theme.id}: {share} repeat one text, '{units.texts[row][:60]}'"

@@ -40,10 +40,8 @@ def find_set_phrases(units: Units) -> Flags:
     users = Counter(run for some in longer for run in {r for row in some for r in runs[row]})
     common = {run for run, count in users.items() if count >= least}
     repeated = np.array([_covered(some, common) >= weights.set_phrase_cover for some in runs])
+    # A clear opinion stays one however often it is repeated.
     found = repeated & (units.meanings.clarity < weights.set_phrase_clarity)
-    # A clear opinion stays one however often it is repeated, unless it comes with a whole form.
-    in_form = np.bincount(records, found[rows])[records] > 1
-    found |= repeated & (np.bincount(rows, in_form, len(units)) > units.writers / 2)
     # Where most of the text is repeated, repetition tells nothing.
     return found if found[rows].mean() <= 0.5 else np.zeros(len(units), bool)
 
