@@ -105,3 +105,9 @@ def test_replacing_a_theme_s_examples_replaces_its_rule(quoting, found, saved):
 def test_rules_of_another_model_give_way_to_the_examples(minilm, found, saved):
     rows = rows_of(Summarizer("extractive", encoder=minilm).summarize(REVIEWS, themes=saved), 1)
     assert len(rows & rows_of(found, 1)) > 0.5 * max(len(rows), len(rows_of(found, 1)))
+
+
+def test_an_example_is_in_its_theme_however_unlike_the_others_it_is(quoting):
+    examples = ["The seats are dirty.", "I love the map.", "Fares went up.", "It rained all day."]
+    table = pd.DataFrame({"id": [1], "text": ["Other remarks."], "examples": ["|".join(examples)]})
+    assert rows_of(quoting.summarize(examples + REVIEWS[:9], themes=table), 1) >= {0, 1, 2, 3}

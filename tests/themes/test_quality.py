@@ -83,16 +83,25 @@ def test_long_complaints_are_feedback_and_their_set_phrases_make_no_theme(data_f
 
 
 def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_folder, summarizers):
-    summary = summarizers["extractive"].summarize(pd.read_csv(real(data_folder, "lounges"))[:500])
+    summary = summarizers["extractive"].summarize(real(data_folder, "lounges"))
     verdicts = summary.sentences[-2:]
     assert sorted(theme.sentiment for theme in verdicts) == ["negative", "positive"]
     assert all(len(theme.text.split()) < 8 and theme.text[0].isupper() for theme in verdicts)
-    assert all(theme.verdict and theme.documents >= 120 for theme in verdicts)
+    assert all(theme.verdict and theme.documents >= 400 for theme in verdicts)
 
 
 def test_one_large_point_is_one_theme(data_folder, summarizers):
     complaints = pd.read_csv(real(data_folder, "nhtsa"))[:600]
-    first, *others = summarizers["extractive"].summarize(complaints).sentences
+    first = summarizers["abstractive"].summarize(complaints).sentences[0]
     assert "latch" in first.text.lower() and first.documents >= 130
-    clauses = [text for theme in others for text in theme.examples if text[0].islower()]
-    assert clauses and all(len(text.split()) > 2 for text in clauses)
+
+
+def test_no_quote_or_example_is_a_scrap_of_its_sentence(data_folder, summarizers):
+    study = summarizers["extractive"].study(real(data_folder, "app-reviews"), where="stars<=2")
+    units, themes = study.units, study.summary.sentences
+    clauses = {units.texts[row]: row for row in np.flatnonzero(~units.is_whole)}
+    clauses = {text: row for text, row in clauses.items() if text not in units.sentences.texts}
+    examples = [text for theme in themes for text in theme.examples if text in clauses]
+    assert examples and all(len(text.split()) > 2 for text in examples)
+    quoted = [clauses[theme.text] for theme in themes if theme.text in clauses]
+    assert (units.meanings.clarity[quoted] >= 0.2).all()

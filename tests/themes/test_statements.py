@@ -166,10 +166,10 @@ def test_a_draft_that_the_decoder_itself_doubts_is_refused(eager, dictate):
     assert not decoded(eager.summarize(EVERYTHING))
 
 
-def test_a_quoted_clause_is_clear_alone(summarizers):
-    wishes = [f"The {thing} is fine, but not for me." for thing in ("bed", "bar", "gym", "pool")]
-    summary = summarizers["extractive"].summarize(REMARKS + wishes)
-    assert "not for me." not in [theme.text for theme in summary.sentences]
+def test_the_wording_that_most_people_chose_is_quoted(summarizers):
+    for usual in POINTS["wifi"][:4]:
+        summary = summarizers["extractive"].summarize(REMARKS + [usual] * 40)
+        assert summary.sentences[0].text == usual
 
 
 @pytest.mark.usefixtures("credulous")

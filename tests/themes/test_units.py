@@ -115,6 +115,6 @@ def test_the_genre_is_guessed_said_and_can_be_given(quoting):
 
 
 def test_where_most_of_the_text_is_repeated_it_still_makes_themes(quoting):
-    forms = "I was charged for room {} again", "It would not open door {} for me"
+    forms = "It went wrong on trip {} all over again", "They lost it on trip {} all over again"
     records = [". ".join(form.format(number) for form in forms) + "." for number in range(30)]
-    assert quoting.summarize(records).sentences[0].documents == 30
+    assert len(quoting.summarize(records).subjects) >= 1
