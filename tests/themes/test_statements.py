@@ -166,12 +166,6 @@ def test_a_draft_that_the_decoder_itself_doubts_is_refused(eager, dictate):
     assert not decoded(eager.summarize(EVERYTHING))
 
 
-def test_the_wording_that_most_people_chose_is_quoted(summarizers):
-    for usual in POINTS["wifi"][:4]:
-        summary = summarizers["extractive"].summarize(REMARKS + [usual] * 40)
-        assert summary.sentences[0].text == usual
-
-
 @pytest.mark.usefixtures("credulous")
 def test_a_comparison_is_never_turned_round(eager, dictate):
     fares = [

@@ -101,7 +101,7 @@ def examples(units: Units, cluster: Cluster, count: int = EXAMPLES) -> tuple[str
     rows = telling if len(telling) else rows
     vectors, middle = (
         units.theme_vectors[rows],
-        centroid(units, units.theme_vectors, cluster.members),
+        centroid(units.theme_vectors, cluster.members),
     )
     chosen: list[int] = []
     total = np.zeros_like(middle)

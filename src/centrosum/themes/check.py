@@ -137,7 +137,7 @@ def replaces_their_word(members: Members, draft: Draft) -> bool:
 def measure(members: Members, draft: Draft, said: Placed, row: int) -> Measures:
     units, rows = members.units, members.rows
     theirs, own = units.meanings, said.meanings
-    middle = centroid(units, theirs.points, members.cluster.members)
+    middle = centroid(theirs.points, members.cluster.members)
     cosines = theirs.points[rows] @ own.points[row]
     closest = np.argsort(-cosines, kind="stable")[:_CLOSEST]
     roots = [stem(word) for word in draft.words if word not in STOP_WORDS] or [""]

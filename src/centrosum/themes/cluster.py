@@ -78,14 +78,14 @@ def _without(vectors: Vectors, names: Vectors) -> Vectors:
     return unit(vectors - ((vectors - vectors.mean(axis=0)) @ axes) @ axes.T)
 
 
-def centroid(units: Units, vectors: Vectors, rows: Integers) -> Vectors:
-    """A text that many have pasted counts for more than one, and far less than many."""
-    return unit(np.sqrt(units.writers[rows], dtype=np.float32) @ vectors[rows])
+def centroid(vectors: Vectors, rows: Integers) -> Vectors:
+    """A text counts once, however many have pasted it."""
+    return unit(vectors[rows].sum(axis=0))
 
 
 def gathered(units: Units, rows: Integers, is_verdict: bool = False) -> Cluster:
     vectors = units.theme_vectors
-    return Cluster(rows[best_first(vectors[rows] @ centroid(units, vectors, rows))], is_verdict)
+    return Cluster(rows[best_first(vectors[rows] @ centroid(vectors, rows))], is_verdict)
 
 
 class _Space:
@@ -129,7 +129,7 @@ class _Space:
         """Each cluster's centroid and mean leaning."""
         rows, numbers = np.flatnonzero(labels >= 0), _numbered(labels)
         voices = np.zeros((numbers.max() + 1, len(self._rows)), np.float32)
-        voices[numbers[rows], rows] = np.sqrt(self._writers[rows])
+        voices[numbers[rows], rows] = 1
         return unit(voices @ self._vectors), voices @ self._leanings / voices.sum(axis=1)
 
     def _likeness(

@@ -32,7 +32,7 @@ class QuoteMeasures(NamedTuple):
 def measure_quotes(units: Units, rows: Integers, members: Integers) -> QuoteMeasures:
     found, texts = units.meanings, [units.texts[row] for row in rows.tolist()]
     lengths = np.array([len(words(text)) for text in texts])
-    middle = centroid(units, found.points, members)
+    middle = centroid(found.points, members)
     measures = (
         found.points[rows] @ middle,
         found.wordings[rows] @ middle,
