@@ -84,6 +84,7 @@ def test_long_complaints_are_feedback_and_their_set_phrases_make_no_theme(data_f
 
 def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_folder, summarizers):
     summary = summarizers["extractive"].summarize(real(data_folder, "lounges"))
+    assert "mixed" not in [theme.sentiment for theme in summary.sentences[:5]]
     verdicts = summary.sentences[-2:]
     assert sorted(theme.sentiment for theme in verdicts) == ["negative", "positive"]
     assert all(len(theme.text.split()) < 8 and theme.text[0].isupper() for theme in verdicts)

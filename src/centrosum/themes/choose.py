@@ -107,10 +107,12 @@ def _add(units: Units, chosen: list[Statement], statement: Statement) -> None:
 
 def _repeats(units: Units, one: Statement, other: Statement) -> bool:
     assert one.cluster and other.cluster and one.vector is not None and other.vector is not None
+    sides = [units.leanings[each.members].mean() for each in (one.cluster, other.cluster)]
+    if sides[0] * sides[1] < -0.15:
+        return False
     if sentence_key(one.text) == sentence_key(other.text):
         return True
-    sides = [units.leanings[each.members].mean() for each in (one.cluster, other.cluster)]
-    if sides[0] * sides[1] < -0.15 or one.cluster.is_verdict or other.cluster.is_verdict:
+    if one.cluster.is_verdict or other.cluster.is_verdict:
         return False
     said, said_before = set(content_stems(one.text)), set(content_stems(other.text))
     alike = units.cosines(one.vector, other.vector) >= units.weights.same_statement

@@ -17,6 +17,7 @@ ANCHORS = 5000
 TAKES_A_SIDE = 0.2
 _SEED_SHARE = 0.002
 _ROUNDS = 2
+_CENTRAL = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,7 @@ def find_clusters(units: Units) -> Clusters:
     )
     is_general, whole = np.zeros(len(units), bool), name_of_the_whole(units)
     for cluster in points:
-        is_general[cluster.members] = judge_the_whole(units, cluster.core(0.5, 10), whole)
+        is_general[cluster.members] = judge_the_whole(units, cluster.members[:_CENTRAL], whole)
     is_specific = units.is_point & ~is_set & ~is_general
     kept = (cluster.members[is_specific[cluster.members]] for cluster in points)
 

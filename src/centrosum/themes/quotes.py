@@ -12,7 +12,7 @@ from centrosum.themes.cluster import Cluster, centroid
 from centrosum.themes.units import Units
 
 _CANDIDATES = 150
-_CLEAR_CLAUSE = 0.2
+_CLEAR_CLAUSE, _CLAUSE_WORDS = 0.2, 3
 
 
 class QuoteMeasures(NamedTuple):
@@ -51,8 +51,10 @@ def quote_merits(units: Units, rows: Integers, members: Integers) -> Floats:
 
 
 def stands_alone(units: Units, rows: Integers) -> Flags:
-    """A clause that is not clear may hang on the rest of its sentence, such as an "if"."""
-    return np.asarray(units.is_whole[rows] | (units.meanings.clarity[rows] >= _CLEAR_CLAUSE))
+    """A short or unclear clause may owe its point to the rest of its sentence, such as an "if"."""
+    is_long = [len(words(units.texts[row])) >= _CLAUSE_WORDS for row in rows.tolist()]
+    is_clear = units.meanings.clarity[rows] >= _CLEAR_CLAUSE
+    return np.asarray(units.is_whole[rows] | (is_clear & np.array(is_long, bool)))
 
 
 def best_quotes(units: Units, cluster: Cluster) -> tuple[Integers, Floats]:

@@ -13,7 +13,7 @@ from centrosum.themes.units import Units
 
 _READ = 1000
 _FEWEST_USES, _USED_BY, _NAMED_BY = 15, 0.1, 0.3
-_NAMING, _JUDGING = 0.8, 0.2
+_NAMING, _JUDGING = 0.8, 0.3
 
 
 def name_of_the_whole(units: Units) -> str | None:
