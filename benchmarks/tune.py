@@ -46,7 +46,7 @@ MARGIN = 0.2
 ENOUGH_PURITY = 74
 """Beyond this, themes are tighter than readers need, and their counts are too low."""
 TUNED = {
-    "themes": "theme_wording theme_subject linkage membership centring same_point opposition "
+    "themes": "theme_wording theme_subject linkage membership centring opposition "
     "least_point verdict ridge theme_strays subject_strays subject_point subject_wording "
     "subject_linkage subject_membership subject_centring same_subject subject_gain least_pointed",
     "codebook": "plain_membership plain_opposition plain_story query_membership",

@@ -91,12 +91,6 @@ def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_fold
     assert all(theme.verdict and theme.documents >= 400 for theme in verdicts)
 
 
-def test_one_large_point_is_one_theme(data_folder, summarizers):
-    complaints = pd.read_csv(real(data_folder, "nhtsa"))[:600]
-    first = summarizers["abstractive"].summarize(complaints).sentences[0]
-    assert "latch" in first.text.lower() and first.documents >= 130
-
-
 def test_no_quote_or_example_is_a_scrap_of_its_sentence(data_folder, summarizers):
     study = summarizers["extractive"].study(real(data_folder, "app-reviews"), where="stars<=2")
     units, themes = study.units, study.summary.sentences

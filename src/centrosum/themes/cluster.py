@@ -43,14 +43,12 @@ class Clusters:
 
 def find_clusters(units: Units) -> Clusters:
     weights, is_set = units.weights, find_set_phrases(units)
-    scale, same = units.tightness, units.tightness**0.5
+    scale = units.tightness
     names = units.place(find_own_names(units))
 
     vectors = _without(units.theme_vectors, names.theme_vectors)
     space = _Space(units, vectors, units.is_point, weights.centring, weights.opposition)
-    points = space.clusters(
-        scale * weights.linkage, scale * weights.membership, same * weights.same_point
-    )
+    points = space.clusters(scale * weights.linkage, scale * weights.membership)
     is_general, whole = np.zeros(len(units), bool), name_of_the_whole(units)
     for cluster in points:
         is_general[cluster.members] = judge_the_whole(units, cluster.members[:_CENTRAL], whole)
@@ -65,7 +63,7 @@ def find_clusters(units: Units) -> Clusters:
     sides = (are_verdicts & (side * units.leanings > TAKES_A_SIDE) for side in (1, -1))
     return Clusters(
         [Cluster(rows) for rows in kept if len(rows)],
-        space.clusters(*limits, same * weights.same_subject),
+        space.clusters(*limits, scale**0.5 * weights.same_subject),
         [gathered(units, np.flatnonzero(side), is_verdict=True) for side in sides if side.any()],
     )
 
@@ -104,7 +102,8 @@ class _Space:
         self._vectors = unit(own - centring * own.sum(axis=0) / max(size, 1))
         self._leanings, self._writers = units.leanings[self._rows], units.writers[self._rows]
 
-    def clusters(self, linkage: float, membership: float, same: float) -> list[Cluster]:
+    def clusters(self, linkage: float, membership: float, same: float = math.inf) -> list[Cluster]:
+        """Centroids that are as alike as `same` are merged."""
         if not len(self._rows):
             return []
         anchors = self._vectors[:ANCHORS], self._leanings[:ANCHORS]

@@ -35,8 +35,6 @@ class Weights:
     """The mean likeness down to which clusters merge."""
     membership: float = 0.55
     """The likeness to a centroid from which a unit is a member."""
-    same_point: float = 0.78
-    """The likeness from which two centroids make one point."""
     plain_encoder: float = 0.7
     """What likenesses are multiplied by, for an encoder that was not tuned for points."""
     fitted_heads: float = 1.05
