@@ -21,6 +21,6 @@ systems:
 
 tables:
   - name: comparison
-    columns: [tuned, words, rouge-1 f, rouge-2 f, rouge-l f, seconds]
+    columns: [tuned, words, rouge-1 f, rouge-2 f, rouge-l f]
     intervals: true
     against: [abstractive, extractive]
