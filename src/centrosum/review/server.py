@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 import webbrowser
+from contextlib import suppress
 
 from waitress.server import create_server
 
@@ -30,8 +31,9 @@ def serve(studies: Studies, listener: socket.socket, opens_browser: bool) -> Non
     server = create_server(guard, sockets=[listener], threads=1)
     logging.getLogger("waitress").setLevel(logging.ERROR)
     address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/{guard.token}/"
-    print(address, flush=True)
-    if opens_browser:
-        # Some browsers return only when they are closed.
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    server.run()
+    with suppress(KeyboardInterrupt):
+        print(address, flush=True)
+        if opens_browser:
+            # Some browsers return only when they are closed.
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        server.run()
