@@ -1,11 +1,13 @@
 """The file under review. It holds a study for each group or question."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from flask import abort, current_app, g
 
+from centrosum.errors import InputError
 from centrosum.study.bundle import Bundle
 from centrosum.study.store import Store, groups_in, open_bundle
 
@@ -18,7 +20,10 @@ class Studies:
     ) -> None:
         self.path, self.names, self._encoder = path, groups_in(path), encoder
         self.asked, self._stores = asked or {}, dict[int, Store]()
-        self.store(0)
+        if settings := self.store(0).current().settings:
+            # The first split must not wait for the decoder. If that is gone, the split says so.
+            with suppress(InputError):
+                settings.open_once()
         if asked:
             self.bundle()
 

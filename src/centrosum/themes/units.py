@@ -157,7 +157,8 @@ class Units(Placed):
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset(map(stem, {*words(" ".join(self.texts))}))
+        spellings = {*" ".join(self.texts).split()}
+        return frozenset(map(stem, words(" ".join(spellings))))
 
     @cached_property
     def writers(self) -> Integers:
