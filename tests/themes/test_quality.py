@@ -10,6 +10,7 @@ from centrosum.corpora import load_benchmark
 from centrosum.corpora.labelled import read_labelled
 from centrosum.research.evaluation.rouge import rouge_n
 from centrosum.research.evaluation.theme_scores import coded_sets, score_themes
+from centrosum.text.tokens import words
 
 MODES = ["abstractive", "extractive"]
 FLOORS = {"nhs": (1, 40, 55), "banking77": (1, 75, 72), "argkp": (4, 32, 44)}
@@ -91,8 +92,9 @@ def test_a_verdict_on_the_whole_comes_last_even_where_it_uses_its_name(data_fold
     assert all(theme.verdict and theme.documents >= 400 for theme in verdicts)
 
 
-def test_no_quote_or_example_is_a_scrap_of_its_sentence(data_folder, summarizers):
-    study = summarizers["extractive"].study(real(data_folder, "app-reviews"), where="stars<=2")
+@pytest.mark.parametrize(("name", "where"), [("app-reviews", "stars<=2"), ("lounges", None)])
+def test_no_quote_or_example_is_a_scrap_of_its_sentence(data_folder, summarizers, name, where):
+    study = summarizers["extractive"].study(real(data_folder, name), where=where)
     units, themes = study.units, study.summary.sentences
     clauses = {units.texts[row]: row for row in np.flatnonzero(~units.is_whole)}
     clauses = {text: row for text, row in clauses.items() if text not in units.sentences.texts}
@@ -100,3 +102,4 @@ def test_no_quote_or_example_is_a_scrap_of_its_sentence(data_folder, summarizers
     assert examples and all(len(text.split()) > 2 for text in examples)
     quoted = [clauses[theme.text] for theme in themes if theme.text in clauses]
     assert (units.meanings.clarity[quoted] >= 0.2).all()
+    assert all(len(words(units.texts[row])) > 2 for row in quoted)
